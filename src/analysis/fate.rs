@@ -1,0 +1,98 @@
+//! What becomes of a pattern, and what that says about period, glide and death.
+
+use crate::limits::Stopped;
+use crate::pattern::is_glide;
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
+
+/// Yes and no are proved. All else is undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// Proved true.
+    Yes,
+    /// Proved false.
+    No,
+    /// Not settled within the limits.
+    Undecided,
+}
+
+impl From<bool> for Answer {
+    fn from(proved: bool) -> Self {
+        if proved { Self::Yes } else { Self::No }
+    }
+}
+
+/// From generation `start` on, the pattern repeats every `period` generations, moved by (`dx`, `dy`).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// The first generation of the cycle; 0 when the pattern itself repeats.
+    pub start: BigUint,
+    /// The least period.
+    pub period: BigUint,
+    /// The move to the right over one period, not reduced.
+    pub dx: BigInt,
+    /// The move downward over one period, not reduced.
+    pub dy: BigInt,
+}
+
+impl Cycle {
+    /// Whether this is a spaceship, and not a still life or an oscillator.
+    pub fn moves(&self) -> bool {
+        !self.dx.is_zero() || !self.dy.is_zero()
+    }
+}
+
+/// What [`find_fate`](crate::find_fate) found. Generations count from the pattern as given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It is, or becomes, a still life, an oscillator or a spaceship.
+    Cycle(Cycle),
+    /// It vanishes.
+    #[non_exhaustive]
+    Dies {
+        /// The first empty generation; 0 for the empty pattern.
+        at: BigUint,
+    },
+    /// The search ended first.
+    #[non_exhaustive]
+    Unknown {
+        /// No generation from 1 to this one is empty, or a copy of the pattern, moved or not.
+        searched: BigUint,
+        /// What ended the search.
+        stopped: Stopped,
+    },
+}
+
+impl Fate {
+    /// Whether some later generation is the pattern itself, in place. The empty pattern has period 1.
+    pub fn has_period(&self) -> Answer {
+        match self {
+            Self::Cycle(cycle) => (cycle.start.is_zero() && !cycle.moves()).into(),
+            Self::Dies { at } => at.is_zero().into(),
+            Self::Unknown { .. } => Answer::Undecided,
+        }
+    }
+
+    /// Whether some later generation is the pattern itself, moved by at most `max` along each axis.
+    pub fn glides(&self, max: Option<&BigUint>) -> Answer {
+        match self {
+            // Later repeats move further, so only the first can be within `max`.
+            Self::Cycle(Cycle { start, dx, dy, .. }) => {
+                (start.is_zero() && is_glide(&[dx.clone(), dy.clone()], max)).into()
+            }
+            Self::Dies { .. } => Answer::No,
+            Self::Unknown { .. } => Answer::Undecided,
+        }
+    }
+
+    /// Whether some generation is empty.
+    pub fn disappears(&self) -> Answer {
+        match self {
+            Self::Cycle(_) => Answer::No,
+            Self::Dies { .. } => Answer::Yes,
+            Self::Unknown { .. } => Answer::Undecided,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! From a sighting to an exact fate: the generation of death, or a cycle's start and least period.
+
+use super::factors::prime_factors;
+use super::fate::{Cycle, Fate};
+use crate::engine::{State, Universe};
+use crate::limits::Stopped;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+/// Proof of a fate, not yet at its earliest.
+pub(super) enum Sighting {
+    /// `alive` is not empty, and the later generation `dead` is.
+    Death {
+        alive: State,
+        dead: BigUint,
+    },
+    Repeat(Repeat),
+}
+
+/// `first` comes back `generations` later, moved by `moved`.
+pub(super) struct Repeat {
+    pub first: State,
+    pub generations: BigUint,
+    pub moved: [BigInt; 2],
+}
+
+impl Repeat {
+    /// Compares nodes, so a fingerprint that matched by chance ends here.
+    pub fn confirm(universe: &mut Universe, first: State, later: &State) -> Result<Option<Self>, Stopped> {
+        let generations = &later.generation - &first.generation;
+        Ok(universe.displacement(&first, later)?.map(|moved| Self { first, generations, moved }))
+    }
+
+    /// A shorter repeat is n/k generations and (dx, dy)/k cells, so k divides this.
+    fn common_divisor(&self) -> BigUint {
+        self.moved.iter().fold(self.generations.clone(), |divisor, along| divisor.gcd(along.magnitude()))
+    }
+
+    /// Drops each prime factor while the repeat holds, or until the first drop if `once`. Periods up to
+    /// `ruled_out` are not tried. Returns whether any factor was dropped.
+    pub fn shorten(
+        &mut self,
+        universe: &mut Universe,
+        ruled_out: &BigUint,
+        once: bool,
+    ) -> Result<bool, Stopped> {
+        let factors = prime_factors(&self.common_divisor());
+        let mut shortened = false;
+        for factor in factors.rest.iter().chain(&factors.primes) {
+            while self.common_divisor().is_multiple_of(factor) && &(&self.generations / factor) > ruled_out {
+                let later = universe.advance(&self.first, &(&self.generations / factor))?;
+                let Some(moved) = moved_copy(universe, &self.first, &later)? else { break };
+                (self.generations, self.moved, shortened) = (&self.generations / factor, moved, true);
+                if once {
+                    return Ok(true);
+                }
+            }
+        }
+        if factors.rest.is_some_and(|rest| !rest.gcd(&self.common_divisor()).is_one()) {
+            return Err(Stopped::Unfactored);
+        }
+        Ok(shortened)
+    }
+}
+
+/// Like `Universe::displacement`, but quick when the answer is no.
+fn moved_copy(universe: &mut Universe, from: &State, to: &State) -> Result<Option<[BigInt; 2]>, Stopped> {
+    if universe.fingerprint(from)? == universe.fingerprint(to)? {
+        universe.displacement(from, to)
+    } else {
+        Ok(None)
+    }
+}
+
+/// Generation `wanted`, from the latest of `known` that is not past it. `known` includes generation 0.
+pub(super) fn state_at(
+    universe: &mut Universe,
+    known: &[&State],
+    wanted: &BigUint,
+) -> Result<State, Stopped> {
+    let earlier = known.iter().filter(|state| state.generation <= *wanted);
+    let from = earlier.max_by_key(|state| &state.generation).expect("generation 0 is known");
+    universe.advance(from, &(wanted - &from.generation))
+}
+
+impl Sighting {
+    /// `known` starts with generation 0, for which periods up to `searched` have been ruled out.
+    pub fn refine(
+        self,
+        universe: &mut Universe,
+        known: &[&State],
+        searched: &BigUint,
+    ) -> Result<Fate, Stopped> {
+        let mut repeat = match self {
+            Self::Death { alive, dead } => {
+                let at = first_generation(universe, [alive], dead, |_, [state]| Ok(state.is_empty()))?;
+                return Ok(Fate::Dies { at });
+            }
+            Self::Repeat(repeat) => repeat,
+        };
+        let repeats = |universe: &mut Universe, [early, late]: &[State; 2]| {
+            Ok(moved_copy(universe, early, late)?.is_some())
+        };
+        let mut start = repeat.first.generation.clone();
+        if !start.is_zero() {
+            let pair = [known[0].clone(), state_at(universe, known, &repeat.generations)?];
+            start = if repeats(universe, &pair)? {
+                BigUint::ZERO
+            } else {
+                first_generation(universe, pair, start, repeats)?
+            };
+        }
+        repeat.shorten(universe, if start.is_zero() { searched } else { &BigUint::ZERO }, false)?;
+        let Repeat { generations: period, moved: [dx, dy], .. } = repeat;
+        Ok(Fate::Cycle(Cycle { start, period, dx, dy }))
+    }
+}
+
+/// The first generation of `states[0]` at which `holds`, with all `states` moving together.
+///
+/// It does not hold now, holds at `latest`, and never stops once it has begun. The step doubles until it
+/// overshoots and then halves, so the cost follows the answer and not `latest`.
+fn first_generation<const N: usize>(
+    universe: &mut Universe,
+    mut states: [State; N],
+    mut latest: BigUint,
+    holds: impl Fn(&mut Universe, &[State; N]) -> Result<bool, Stopped>,
+) -> Result<BigUint, Stopped> {
+    let (mut step, mut is_galloping) = (BigUint::one(), true);
+    while !step.is_zero() {
+        let next_generation = &states[0].generation + &step;
+        if next_generation < latest {
+            let mut next = states.clone();
+            for state in &mut next {
+                *state = universe.advance(state, &step)?;
+            }
+            if holds(universe, &next)? {
+                latest = next_generation;
+            } else {
+                states = next;
+                if is_galloping {
+                    step <<= 1;
+                }
+                continue;
+            }
+        }
+        (step, is_galloping) = (step >> 1, false);
+    }
+    Ok(latest)
+}

@@ -1,0 +1,211 @@
+//! The search for a pattern's fate: three lanes that take turns, by the work that each has cost.
+//!
+//! - *Early* strides from generation 0 find any period of the pattern itself, and say what is ruled out.
+//! - The *scout* finds late deaths and round periods.
+//! - *Late* strides start again and again from where the scout is, and find cycles that begin late.
+
+use super::fate::Fate;
+use super::refine::{Sighting, state_at};
+use super::scout::Scout;
+use super::strides::{STEP_LOOKUPS, Strides};
+use crate::engine::{Milestone, State, Tuning, Universe};
+use crate::limits::{Limits, Stopped};
+use crate::pattern::{MAX_COUNT_BITS, Pattern};
+use num_bigint::BigUint;
+use num_traits::One;
+
+/// Finds whether the pattern repeats, glides or dies, and when.
+///
+/// Patterns that do none of these, such as guns, are searched until a limit stops it, so set one.
+///
+/// ```
+/// use lifequery::{Answer, Fate, Limits, Pattern, find_fate};
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// let fate = find_fate(&glider, &Limits::default());
+/// assert_eq!((fate.has_period(), fate.glides(None)), (Answer::No, Answer::Yes));
+/// let Fate::Cycle(cycle) = fate else { panic!("a glider repeats") };
+/// assert_eq!((cycle.period, cycle.dx, cycle.dy), (4u8.into(), 1.into(), 1.into()));
+/// # Ok::<(), lifequery::ReadError>(())
+/// ```
+pub fn find_fate(pattern: &Pattern, limits: &Limits) -> Fate {
+    Search::new(pattern, limits, Tuning::default(), None).map_or_else(|fate| fate, Search::finish)
+}
+
+/// What a search needs to go on later. Patterns count their generations from the search's start.
+pub(crate) struct Bookmark {
+    pub prints: Vec<u64>,
+    pub giant: Pattern,
+    pub scout: Pattern,
+}
+
+#[derive(Clone, Copy)]
+enum Lane {
+    Early,
+    Scout,
+    Late,
+}
+
+/// Most patterns repeat within a few generations, and need no other lane.
+const EARLY_HEAD_START: u8 = 32;
+
+pub(crate) struct Search {
+    universe: Universe,
+    limit: BigUint,
+    early: Strides,
+    scout: Scout,
+    late: Option<Strides>,
+    /// By lane, weighted.
+    charged: [u64; 3],
+    late_restart_at: u64,
+}
+
+impl Search {
+    /// The error is a fate that is clear before any step.
+    pub fn new(
+        pattern: &Pattern,
+        limits: &Limits,
+        tuning: Tuning,
+        bookmark: Option<Bookmark>,
+    ) -> Result<Self, Fate> {
+        if pattern.is_empty() {
+            return Err(Fate::Dies { at: BigUint::ZERO });
+        }
+        let searched =
+            bookmark.as_ref().map(|bookmark| bookmark.giant.generation.clone()).unwrap_or_default();
+        Self::start(pattern, limits, tuning, bookmark).map_err(|stopped| Fate::Unknown { searched, stopped })
+    }
+
+    fn start(
+        pattern: &Pattern,
+        limits: &Limits,
+        tuning: Tuning,
+        bookmark: Option<Bookmark>,
+    ) -> Result<Self, Stopped> {
+        let (mut universe, origin) = Universe::of(pattern, limits, tuning)?;
+        let (early, ahead) = match bookmark {
+            None => (Strides::new(&mut universe, origin.clone())?, origin),
+            Some(Bookmark { prints, giant, scout }) => {
+                let giant = universe.load(&giant, giant.generation.clone())?;
+                let scout = universe.load(&scout, scout.generation.clone())?;
+                (Strides::resume(&mut universe, origin, prints, giant)?, scout)
+            }
+        };
+        let furthest = BigUint::one() << (MAX_COUNT_BITS - 1);
+        Ok(Self {
+            universe,
+            limit: limits.max_generation.clone().map_or(furthest.clone(), |limit| limit.min(furthest)),
+            scout: Scout::new(early.prints[0], ahead),
+            early,
+            late: None,
+            charged: [0; 3],
+            late_restart_at: 0,
+        })
+    }
+
+    pub fn finish(mut self) -> Fate {
+        loop {
+            if let Some(fate) = self.step() {
+                return fate;
+            }
+        }
+    }
+
+    /// Does a little work, and returns the fate if that ends the search.
+    pub fn step(&mut self) -> Option<Fate> {
+        let stopped = match self
+            .take_turn()
+            .and_then(|sighting| sighting.map(|sighting| self.refine(sighting)).transpose())
+        {
+            Ok(fate) => return fate,
+            Err(stopped) => stopped,
+        };
+        Some(Fate::Unknown { searched: self.early.reached().clone(), stopped })
+    }
+
+    pub fn bookmark(&mut self) -> Result<Bookmark, Stopped> {
+        let mut keep = |state: &State| {
+            self.universe
+                .snapshot(state)
+                .map(|pattern| Pattern { generation: state.generation.clone(), ..pattern })
+        };
+        Ok(Bookmark {
+            prints: self.early.prints.clone(),
+            giant: keep(&self.early.giant)?,
+            scout: keep(&self.scout.state)?,
+        })
+    }
+
+    fn refine(&mut self, sighting: Sighting) -> Result<Fate, Stopped> {
+        let Self { universe, early, scout, .. } = self;
+        let known = [&early.anchor, &early.previous_giant, &early.giant, &scout.previous, &scout.state];
+        sighting.refine(universe, &known, early.reached())
+    }
+
+    fn take_turn(&mut self) -> Result<Option<Sighting>, Stopped> {
+        if *self.early.reached() >= self.limit {
+            return self.close_in_on_limit().map(Some);
+        }
+        self.universe.milestone = Milestone::Searched(self.early.reached().clone());
+        if self.scout.state.generation < *self.early.reached() {
+            self.scout.state = self.early.giant.clone();
+        }
+        let lane = self.next_lane();
+        let before = self.universe.work().total;
+        let sighting = match lane {
+            Lane::Early => self.early.step(&mut self.universe, &self.limit),
+            Lane::Scout => self.scout.step(&mut self.universe, &self.early.anchor, &self.limit),
+            Lane::Late => self.step_late(),
+        };
+        // The further the scout is, the less likely it is to find anything, and the more its levels cost.
+        let distance = 1 + self.scout.state.generation.bits() / 128;
+        let weight = [1, distance, 4 * distance][lane as usize];
+        self.charged[lane as usize] += weight * (self.universe.work().total - before + STEP_LOOKUPS);
+        sighting
+    }
+
+    fn next_lane(&self) -> Lane {
+        let has_started = *self.early.reached() >= EARLY_HEAD_START.into();
+        let scout_can_go = has_started && self.scout.state.generation < self.limit;
+        let late_can_go = scout_can_go && self.scout.state.generation > self.early.reached() * 2u8;
+        let open = [(Lane::Early, true), (Lane::Scout, scout_can_go), (Lane::Late, late_can_go)];
+        let lanes = open.into_iter().filter_map(|(lane, is_open)| is_open.then_some(lane));
+        lanes.min_by_key(|&lane| self.charged[lane as usize]).unwrap_or(Lane::Early)
+    }
+
+    /// Each start gets as much work as all those before it.
+    fn step_late(&mut self) -> Result<Option<Sighting>, Stopped> {
+        let charged = self.charged[Lane::Late as usize];
+        if let Some(spent) =
+            self.late.take_if(|late| charged >= self.late_restart_at || *late.reached() >= self.limit)
+        {
+            spent.dismiss(&mut self.universe);
+        }
+        let late = match &mut self.late {
+            Some(late) => late,
+            None => {
+                self.late_restart_at = 2 * charged + 64 * STEP_LOOKUPS;
+                self.late.insert(Strides::new(&mut self.universe, self.scout.state.clone())?)
+            }
+        };
+        late.step(&mut self.universe, &self.limit)
+    }
+
+    /// Strides from 2^k generations before the limit, for each k. That finds every cycle that has gone
+    /// round twice by then.
+    fn close_in_on_limit(&mut self) -> Result<Sighting, Stopped> {
+        let mut anchor = self.early.anchor.clone();
+        for exponent in (0..self.limit.bits()).rev() {
+            let generation = &self.limit - (BigUint::one() << exponent);
+            anchor = state_at(&mut self.universe, &[&anchor], &generation)?;
+            let mut strides = Strides::new(&mut self.universe, anchor.clone())?;
+            while *strides.reached() < self.limit {
+                if let Some(sighting) = strides.step(&mut self.universe, &self.limit)? {
+                    return Ok(sighting);
+                }
+            }
+            strides.dismiss(&mut self.universe);
+        }
+        Err(Stopped::GenerationLimit)
+    }
+}

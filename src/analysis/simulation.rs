@@ -1,0 +1,86 @@
+//! Running a pattern forward.
+
+use crate::engine::{State, Tuning, Universe};
+use crate::limits::{Limits, Stopped};
+use crate::pattern::{Notes, Pattern};
+use num_bigint::BigUint;
+use std::sync::Arc;
+
+/// The pattern after `generations`.
+///
+/// ```
+/// use lifequery::{Limits, Pattern, parse_count, run};
+///
+/// let gun = Pattern::builtin("gosper-glider-gun").unwrap();
+/// let later = run(&gun, &parse_count("3e9")?, &Limits::default())?;
+/// assert_eq!(later.population(), 500_000_036u32.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn run(pattern: &Pattern, generations: &BigUint, limits: &Limits) -> Result<Pattern, Stopped> {
+    let mut simulation = Simulation::new(pattern, limits)?;
+    simulation.advance(generations)?;
+    simulation.pattern()
+}
+
+/// Generations 1, 2, 3 and so on, without end unless a limit stops them. Use `take` for the first n.
+pub fn generations(
+    pattern: &Pattern,
+    limits: &Limits,
+) -> impl Iterator<Item = Result<Pattern, Stopped>> + use<> {
+    let mut running = Some(Simulation::new(pattern, limits));
+    std::iter::from_fn(move || {
+        Some(running.take()?.and_then(|mut simulation| {
+            simulation.advance(&1u8.into())?;
+            let next = simulation.pattern()?;
+            running = Some(Ok(simulation));
+            Ok(next)
+        }))
+    })
+}
+
+/// A run that can be looked at on its way. It keeps what it has learnt from one advance to the next.
+pub struct Simulation {
+    universe: Universe,
+    state: State,
+    first_generation: BigUint,
+    notes: Arc<Notes>,
+}
+
+impl Simulation {
+    /// Starts at `pattern`. The timeout counts from now.
+    pub fn new(pattern: &Pattern, limits: &Limits) -> Result<Self, Stopped> {
+        let (universe, state) = Universe::of(pattern, limits, Tuning::default())?;
+        Ok(Self {
+            universe,
+            state,
+            first_generation: pattern.generation.clone(),
+            notes: pattern.notes.clone(),
+        })
+    }
+
+    /// The generation reached: the pattern's own count plus all that has been run.
+    pub fn generation(&self) -> BigUint {
+        &self.first_generation + &self.state.generation
+    }
+
+    /// Runs for `generations`. If it is stopped, the simulation stays at some generation on the way.
+    pub fn advance(&mut self, generations: &BigUint) -> Result<(), Stopped> {
+        let goal = self.generation() + generations;
+        while !self.advance_toward(&goal)? {}
+        Ok(())
+    }
+
+    /// Runs toward generation `goal`, usually for a second at most, and says whether it is there.
+    pub fn advance_toward(&mut self, goal: &BigUint) -> Result<bool, Stopped> {
+        if self.generation() < *goal {
+            self.state = self.universe.leap(&self.state, &(goal - &self.first_generation))?;
+        }
+        Ok(self.generation() >= *goal)
+    }
+
+    /// The cells at the generation reached. This works after a timeout or a cancellation too.
+    pub fn pattern(&mut self) -> Result<Pattern, Stopped> {
+        let cells = self.universe.snapshot(&self.state)?;
+        Ok(Pattern { generation: self.generation(), notes: self.notes.clone(), ..cells })
+    }
+}

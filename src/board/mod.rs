@@ -1,0 +1,105 @@
+//! The bounded board, whose cells count how long they have lived.
+
+mod read;
+
+pub use read::BoardError;
+
+use crate::pattern::Rule;
+use fearless_simd::{Level, dispatch};
+
+/// Ages start below this, so that no run is long enough to overflow them.
+const AGE_LIMIT: u64 = 1 << 63;
+
+/// A matrix of ages: 0 is dead, and the outermost rows and columns always are.
+///
+/// In a step, an inner cell that the rule makes or keeps alive gains 1, and any other becomes 0.
+/// The rule is B4/S4 unless [`Board::with_rule`] changes it.
+///
+/// ```
+/// let mut board: lifequery::Board = "0 0 0 0 0\n0 1 1 1 0\n0 5 0 1 0\n0 0 0 0 0".parse()?;
+/// board.step();
+/// assert_eq!(board.rows().nth(1), Some(&[0, 0, 2, 0, 0][..]));
+/// # Ok::<(), lifequery::BoardError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Board {
+    width: usize,
+    ages: Vec<u64>,
+    /// Where a step writes. Its border is dead too.
+    next_ages: Vec<u64>,
+    /// Bit n, or 16 + n for a live cell, says whether a cell with n live neighbours lives on.
+    lives: u64,
+}
+
+fn table_of(lives: impl Fn(bool, usize) -> bool) -> u64 {
+    (0..=8)
+        .map(|count| u64::from(lives(false, count)) << count | u64::from(lives(true, count)) << (16 + count))
+        .sum()
+}
+
+impl Board {
+    /// The board with these rows, which must be equally long and have a dead border.
+    pub fn new(rows: impl IntoIterator<Item = impl AsRef<[u64]>>) -> Result<Self, BoardError> {
+        let (mut ages, mut width) = (Vec::new(), 0);
+        for (row, number) in rows.into_iter().zip(1..) {
+            let row = row.as_ref();
+            width = if number == 1 { row.len() } else { width };
+            if row.len() != width {
+                return Err(BoardError::Ragged {
+                    row: number,
+                    column: row.len().min(width) + 1,
+                    length: row.len(),
+                    width,
+                });
+            }
+            ages.extend_from_slice(row);
+        }
+        if ages.is_empty() {
+            return Err(BoardError::Empty);
+        }
+        let height = ages.len() / width;
+        for (index, &age) in ages.iter().enumerate().filter(|(_, age)| **age > 0) {
+            let (row, column) = (index / width + 1, index % width + 1);
+            if row == 1 || column == 1 || row == height || column == width {
+                return Err(BoardError::LiveBorder { row, column });
+            }
+            if age >= AGE_LIMIT {
+                return Err(BoardError::TooOld { row, column });
+            }
+        }
+        Ok(Self { width, next_ages: vec![0; ages.len()], ages, lives: table_of(|_, count| count == 4) })
+    }
+
+    /// The same board under another rule.
+    pub fn with_rule(self, rule: &Rule) -> Self {
+        Self { lives: table_of(|alive, count| rule.next(alive, count)), ..self }
+    }
+
+    /// The ages, from the top row down.
+    pub fn rows(&self) -> impl Iterator<Item = &[u64]> {
+        self.ages.chunks_exact(self.width)
+    }
+
+    /// Advances one step.
+    pub fn step(&mut self) {
+        dispatch!(Level::new(), _simd => step_rows(&self.ages, self.width, self.lives, &mut self.next_ages));
+        std::mem::swap(&mut self.ages, &mut self.next_ages);
+    }
+}
+
+/// The inner loop has no branch and no bounds check, so that the compiler vectorises it.
+#[inline(always)]
+fn step_rows(ages: &[u64], width: usize, lives: u64, next_ages: &mut [u64]) {
+    let Some(inner) = width.checked_sub(2) else { return };
+    for (three_rows, next_row) in
+        ages.windows(3 * width).step_by(width).zip(next_ages.chunks_exact_mut(width).skip(1))
+    {
+        let shifted: [&[u64]; 9] = std::array::from_fn(|i| &three_rows[i / 3 * width + i % 3..][..inner]);
+        for (x, next) in next_row[1..][..inner].iter_mut().enumerate() {
+            let live = |i: usize| u64::from(shifted[i][x] != 0);
+            let index =
+                live(0) + live(1) + live(2) + live(3) + 16 * live(4) + live(5) + live(6) + live(7) + live(8);
+            *next = (shifted[4][x] + 1) & (lives >> index & 1).wrapping_neg();
+        }
+    }
+}

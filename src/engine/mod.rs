@@ -1,0 +1,222 @@
+//! Advances patterns by Hashlife: a canonical quadtree with a memoised step.
+//!
+//! All of the crate's `unsafe` code is in `slab`.
+
+mod crew;
+mod fingerprint;
+mod gc;
+mod jump;
+mod kernel;
+mod memo;
+mod memory;
+mod nodes;
+mod pace;
+mod slab;
+mod solver;
+mod state;
+mod store;
+mod team;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub(crate) use jump::Milestone;
+pub(crate) use state::State;
+
+use crate::limits::{Limits, Stopped};
+use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NodeId, Nodes, Quadrants, Square};
+use crate::pattern::{Pattern, Rule, Tree};
+use crew::Crew;
+use fingerprint::Fingerprints;
+use kernel::Kernel;
+use num_bigint::{BigInt, BigUint};
+use solver::Work;
+use store::{BYTES_PER_LEVEL, Store, Table};
+
+/// Settings that never change an answer. Tests push them to extremes.
+#[derive(Clone, Copy)]
+pub(crate) struct Tuning {
+    pub instructions: fearless_simd::Level,
+    /// Between looks at the clock: about 10 ms.
+    pub lookups_per_turn: u64,
+    /// Of each jump, before other threads join in.
+    pub lookups_alone: u64,
+    /// What one jump of a long run aims at: about half a second.
+    pub lookups_per_leap: u64,
+    /// How many times the cost of sweeping the pattern such a jump may take, if that is more.
+    pub leap_to_sweep: u64,
+    pub collect_always: bool,
+    pub fingerprint_bases: [u64; 2],
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            instructions: kernel::chosen_instruction_set().1,
+            lookups_per_turn: 1 << 19,
+            lookups_alone: 1 << 15,
+            lookups_per_leap: 1 << 25,
+            leap_to_sweep: 64,
+            collect_always: false,
+            fingerprint_bases: fingerprint::BASES,
+        }
+    }
+}
+
+/// Holds any number of states under one rule. They share their nodes and everything learnt about them.
+pub(crate) struct Universe {
+    pub milestone: Milestone,
+    rule: Rule,
+    kernel: Kernel,
+    store: Store,
+    crew: Crew,
+    registry: state::Registry,
+    /// Ids, by level, that must survive a collection but are in no state or frame.
+    scratch_ids: Vec<(usize, Vec<NodeId>)>,
+    fingerprints: Fingerprints,
+    pace: pace::Pace,
+    watch: watch::Watch,
+    tuning: Tuning,
+    /// Memory that the caller holds, such as the loaded pattern.
+    outside_bytes: usize,
+    frame_bytes: usize,
+    work_at_tick: u64,
+    is_broken: bool,
+}
+
+impl Universe {
+    pub fn new(rule: &Rule, limits: &Limits, tuning: Tuning) -> Self {
+        Self {
+            milestone: Milestone::Running(BigUint::ZERO),
+            rule: rule.clone(),
+            kernel: Kernel::new(rule, tuning.instructions),
+            store: Store::new(),
+            crew: Crew::new(),
+            registry: Default::default(),
+            scratch_ids: Vec::new(),
+            fingerprints: Fingerprints::new(tuning.fingerprint_bases),
+            pace: Default::default(),
+            watch: watch::Watch::new(limits),
+            tuning,
+            outside_bytes: 0,
+            frame_bytes: 0,
+            work_at_tick: 0,
+            is_broken: false,
+        }
+    }
+
+    /// A universe for `pattern`, and its generation 0.
+    pub fn of(pattern: &Pattern, limits: &Limits, tuning: Tuning) -> Result<(Self, State), Stopped> {
+        let mut universe = Self::new(&pattern.rule, limits, tuning);
+        universe.reserve(pattern.tree.bytes())?;
+        let state = universe.load(pattern, BigUint::ZERO)?;
+        Ok((universe, state))
+    }
+
+    /// Everything spent so far.
+    pub fn work(&self) -> Work {
+        self.crew.work()
+    }
+
+    pub fn load(&mut self, pattern: &Pattern, generation: BigUint) -> Result<State, Stopped> {
+        let (tree, root) = (&pattern.tree, pattern.tree.root());
+        self.make_room(tree.bytes() / 2 + root.level * BYTES_PER_LEVEL)?;
+        self.store.add_levels(root.level);
+        let mut ids = self.intern_leaves(tree.leaves())?;
+        for (nodes, level) in tree.branches().iter().zip(BRANCH_LEVEL..) {
+            let nodes: Vec<Quadrants> =
+                nodes.iter().map(|node| node.map(|child| ids[child.index()])).collect();
+            ids = self.intern_branches(level, &nodes)?;
+        }
+        let root = Square { quadrants: root.quadrants.map(|child| ids[child.index()]), ..root };
+        Ok(self.registry.state(root, pattern.corner.clone(), generation))
+    }
+
+    /// The state's cells, with the universe's rule.
+    pub fn snapshot(&mut self, state: &State) -> Result<Pattern, Stopped> {
+        if self.is_broken {
+            return Err(self.out_of_memory());
+        }
+        // The copy is smaller than the node tables, which have an index and garbage besides.
+        let node_bytes = |store: &Store| {
+            let used = |table: Table| table.bytes_for(store.fill(table).0);
+            (LEAF_LEVEL..state.root().level).map(|level| used(Table::Nodes { level })).sum()
+        };
+        if !self.has_room(node_bytes(&self.store)) {
+            self.collect(0)?;
+            self.make_room(node_bytes(&self.store))?;
+        }
+        let (root, moved) = self.store.trim(state.root(), BRANCH_LEVEL);
+        let corner = [0, 1].map(|axis| &state.corner[axis] + BigInt::from(moved[axis].clone()));
+        Ok(Pattern::new(Tree::gather(&self.store, root), corner).with_rule(self.rule.clone()))
+    }
+
+    /// Equal for all moved copies of a pattern, and almost surely different otherwise.
+    pub fn fingerprint(&mut self, state: &State) -> Result<u64, Stopped> {
+        let level = state.root().level;
+        if !self.has_room(self.fingerprints.bytes_needed(&self.store, level)) {
+            self.collect(0)?;
+            self.make_room(self.fingerprints.bytes_needed(&self.store, level))?;
+        }
+        let (fingerprint, new_nodes) =
+            self.fingerprints.of(&self.store, state.root()).map_err(|_| self.out_of_memory())?;
+        // A new node costs about as much as two lookups.
+        let work = &mut self.crew.solvers[0].work;
+        (work.total, work.sweeping) = (work.total + 2 * new_nodes, work.sweeping + 2 * new_nodes);
+        Ok(fingerprint)
+    }
+
+    /// The (dx, dy) that moves `from` onto `to`, if there is one. This compares nodes, not fingerprints.
+    pub fn displacement(&mut self, from: &State, to: &State) -> Result<Option<[BigInt; 2]>, Stopped> {
+        let from = self.snapshot(from)?;
+        self.reserve(from.tree.bytes())?;
+        // Moving a tree takes up to four times its size, and both are moved.
+        let to = self.snapshot(to).and_then(|to| self.make_room(5 * to.tree.bytes()).map(|()| to));
+        self.release(from.tree.bytes());
+        Ok(from.displacement_to(&to?))
+    }
+
+    fn intern_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<NodeId>, Stopped> {
+        self.intern_in_pieces(LEAF_LEVEL, leaves.len(), |universe, piece, ids| {
+            let spare = universe.crew.solvers[0].spare_ids(LEAF_LEVEL);
+            universe.store.leaves.intern_all(&leaves[piece], ids, spare)
+        })
+    }
+
+    fn intern_branches(&mut self, level: usize, nodes: &[Quadrants]) -> Result<Vec<NodeId>, Stopped> {
+        let held = self.scratch_ids.len();
+        self.scratch_ids.push((level - 1, nodes.as_flattened().to_vec()));
+        let ids = self.intern_in_pieces(level, nodes.len(), |universe, piece, ids| {
+            let nodes: &[Quadrants] = universe.scratch_ids[held].1.as_chunks().0;
+            universe.store.nodes(level).intern_all(
+                &nodes[piece],
+                ids,
+                universe.crew.solvers[0].spare_ids(level),
+            )
+        });
+        self.scratch_ids.pop();
+        ids
+    }
+
+    /// Interns outside a jump. A full table may set off a collection, so the ids so far count as roots.
+    fn intern_in_pieces(
+        &mut self,
+        level: usize,
+        count: usize,
+        intern: impl Fn(&mut Self, std::ops::Range<usize>, &mut Vec<NodeId>) -> Result<(), nodes::Full>,
+    ) -> Result<Vec<NodeId>, Stopped> {
+        const PIECE: usize = 128;
+        let (mut ids, mut piece_ids) = (Vec::with_capacity(count), Vec::new());
+        while ids.len() < count {
+            if intern(self, ids.len()..count.min(ids.len() + PIECE), &mut piece_ids).is_ok() {
+                ids.extend_from_slice(&piece_ids);
+                continue;
+            }
+            self.scratch_ids.push((level, ids));
+            let relieved = self.relieve(Table::Nodes { level });
+            ids = self.scratch_ids.pop().map(|(_, ids)| ids).unwrap_or_default();
+            relieved?;
+        }
+        Ok(ids)
+    }
+}

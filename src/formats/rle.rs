@@ -1,0 +1,272 @@
+//! Run-length encoding: a header, then counts and symbols row by row.
+
+use super::error::{Fault, Problem, Warning, WriteError};
+use super::heading::{Heading, is_alive, parse_point, write_notes};
+use super::text::{comment, is_rle_header, lines, split_word};
+use crate::pattern::{Pattern, Raster, Tree};
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_while};
+use nom::character::complete::{alpha1, anychar, char, digit1};
+use nom::combinator::{eof, opt, peek, recognize};
+use nom::multi::many_till;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+use num_traits::{ToPrimitive, Zero};
+use std::io::{self, Write};
+
+const MAX_SIDE: u64 = 1 << 63;
+const MAX_WRITTEN_CELLS: u64 = 1_000_000_000;
+const SYMBOLS: &str = "a count, `b`, `o`, `$` or `!`";
+
+pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+    let mut lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let mut exact_corner = None;
+    while let Some(line) = lines.next_if(|line| comment(line).is_some()) {
+        read_comment(&line[1..], heading, &mut exact_corner)?;
+    }
+    heading.corner = exact_corner.or(heading.corner.take());
+    let header =
+        lines.next_if(|line| is_rle_header(line)).map(|line| read_header(line, heading)).transpose()?;
+    let Header { height, data } = header.unwrap_or(Header { height: 0, data: &text[..0] });
+
+    let mut cursor = Cursor::new(heading.highest_state());
+    let mut last_line = data;
+    let mut lines = std::iter::once(data).chain(lines);
+    while let Some(line) = lines.next() {
+        if let Some(note) = line.strip_prefix('#') {
+            heading.add_note(note);
+        } else if let Some(rest) = cursor.read_line(line)? {
+            for line in std::iter::once(rest.trim()).chain(lines).filter(|line| !line.is_empty()) {
+                if is_rle_header(line) && !heading.warnings.contains(&Warning::SecondPattern) {
+                    heading.warnings.push(Warning::SecondPattern);
+                }
+                heading.add_note(line.strip_prefix('#').unwrap_or(&format!("C {line}")));
+            }
+            return Ok(cursor.raster.finish());
+        } else {
+            last_line = line;
+        }
+    }
+    let cut_short = |how: String| Err(Problem::CutShort(how).at(&last_line[last_line.len()..]));
+    if cursor.count.is_some() || cursor.prefix.is_some() {
+        return cut_short("it ends inside a run, with no `!`".into());
+    }
+    if cursor.y + u64::from(!last_line.is_empty()) < height {
+        return cut_short(format!("it ends in row {} of {height}, with no `!`", cursor.y + 1));
+    }
+    heading.warnings.push(Warning::NoTerminator);
+    Ok(cursor.raster.finish())
+}
+
+type Corner = Option<[num_bigint::BigInt; 2]>;
+
+/// Takes a line above the header, without its `#`.
+fn read_comment<'a>(
+    line: &'a str,
+    heading: &mut Heading<'a>,
+    exact_corner: &mut Corner,
+) -> Result<(), Fault<'a>> {
+    let bad_position = |place| Problem::Expected("a position: two whole numbers").at(place);
+    match split_word(line) {
+        ("CXRLE", fields) => {
+            for field in fields.split_whitespace() {
+                match field.split_once('=') {
+                    Some(("Pos", at)) => {
+                        *exact_corner = Some(parse_point(at, |c| c == ',').ok_or(bad_position(at))?)
+                    }
+                    Some(("Gen", count)) => heading.set_generation(count)?,
+                    _ => return Err(Problem::Expected("`Pos=x,y` or `Gen=n`").at(field)),
+                }
+            }
+        }
+        (tag @ ("P" | "R"), rest) if !rest.is_empty() => match parse_point(rest, char::is_whitespace) {
+            Some(corner) => heading.corner = Some(corner),
+            // Life 1.05 and macrocell give the rule this way.
+            None if tag == "R" => heading.set_rule(rest)?,
+            None => return Err(bad_position(rest)),
+        },
+        ("r", rule) => heading.set_rule(rule)?,
+        _ => heading.add_note(line),
+    }
+    Ok(())
+}
+
+struct Header<'a> {
+    height: u64,
+    /// Cells on the header's own line, as when a paste loses its line breaks.
+    data: &'a str,
+}
+
+fn blanks(input: &str) -> IResult<&str, &str> {
+    take_while(char::is_whitespace)(input)
+}
+
+/// The start of a further field: `, name =`.
+fn field_name(input: &str) -> IResult<&str, &str> {
+    let name = alt((preceded((blanks, char(','), blanks), alpha1), preceded(blanks, tag_no_case("rule"))));
+    let (rest, (name, ..)) = (name, blanks, char('='), blanks).parse(input)?;
+    Ok((rest, name))
+}
+
+fn read_header<'a>(line: &'a str, heading: &mut Heading<'a>) -> Result<Header<'a>, Fault<'a>> {
+    let size = |name| {
+        let key = (blanks, tag_no_case(name), blanks, char('='), blanks);
+        delimited(key, recognize((opt(char('-')), digit1)), peek(blanks))
+    };
+    let sizes: IResult<&str, _> = (size("x"), blanks, opt(char(',')), size("y")).parse(line);
+    let (mut rest, (_, _, _, height)) = sizes
+        .map_err(|_| Problem::Expected("a header of the form `x = 3, y = 3, rule = B3/S23`").at(line))?;
+    let value = || recognize(many_till(anychar, peek(alt((field_name, eof)))));
+    while let Ok((after, (name, mut value))) = (field_name, value()).parse(rest) {
+        rest = after;
+        let (word, more) = split_word(value);
+        if more.contains(['$', '!']) {
+            (value, rest) = (word, &line[nom::Offset::offset(line, more)..]);
+        }
+        if name.eq_ignore_ascii_case("rule") {
+            heading.set_rule(value.trim_end_matches(|c: char| c == ',' || c.is_whitespace()))?;
+        }
+    }
+    let data = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+    if !data.is_empty() && !data.contains(['$', '!']) {
+        return Err(Problem::unexpected(data, "`, rule = ...` or the end of the header"));
+    }
+    Ok(Header { height: height.parse().unwrap_or(0), data })
+}
+
+/// The state of reading the data. A line may end anywhere, even inside a count.
+struct Cursor {
+    raster: Raster,
+    x: u64,
+    y: u64,
+    count: Option<u64>,
+    /// The states that the first letter of a two-letter state stands for.
+    prefix: Option<u32>,
+    highest_state: u8,
+}
+
+/// Digits, if any, and the character after them, if any.
+#[inline(always)]
+fn item(input: &[u8]) -> IResult<&[u8], (&[u8], Option<char>), ()> {
+    (take_while(|byte: u8| byte.is_ascii_digit()), opt(anychar)).parse(input)
+}
+
+impl Cursor {
+    fn new(highest_state: u8) -> Self {
+        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state }
+    }
+
+    /// Returns the text after the `!`, if this line has it.
+    fn read_line<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, Fault<'a>> {
+        let mut input = line.as_bytes();
+        while !input.is_empty()
+            && let Ok((rest, (digits, symbol))) = item(input)
+        {
+            let from = |left: usize| &line[line.len() - left..];
+            let (whole_item, symbol_on) = (input.len(), input.len() - digits.len());
+            input = rest;
+            for digit in digits {
+                let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add((digit - b'0').into());
+                self.count = Some(count);
+            }
+            let Some(symbol) = symbol else { break };
+            let state = match (symbol, self.prefix) {
+                ('b' | '.', None) => Some(0),
+                ('o', None) => Some(1),
+                ('$', None) => None,
+                ('!', None) => return Ok(Some(from(rest.len()))),
+                ('x' | 'y' | 'z', _) if self.highest_state == 1 => Some(1),
+                ('A'..='X', prefix) => {
+                    self.prefix = None;
+                    let state = prefix.unwrap_or(0) + (symbol as u32 - 'A' as u32) + 1;
+                    Some(
+                        is_alive(state, self.highest_state)
+                            .map_err(|problem| problem.at(from(symbol_on)))?
+                            .into(),
+                    )
+                }
+                ('p'..='y', None) if self.highest_state > 1 => {
+                    self.prefix = Some(24 * (symbol as u32 - 'o' as u32));
+                    continue;
+                }
+                _ if from(symbol_on).starts_with(char::is_whitespace) => {
+                    input = from(symbol_on).trim_start().as_bytes();
+                    continue;
+                }
+                _ => return Err(Problem::unexpected(from(symbol_on), SYMBOLS)),
+            };
+            self.apply(state).map_err(|problem| problem.at(from(whole_item)))?;
+        }
+        Ok(None)
+    }
+
+    /// Lays down a run of dead (0) or live (1) cells, or of row ends (`None`).
+    #[inline(always)]
+    fn apply(&mut self, state: Option<u8>) -> Result<(), Problem> {
+        let count = self.count.take().unwrap_or(1);
+        let from = if state.is_some() { self.x } else { self.y };
+        let to = from.saturating_add(count);
+        if count == 0 || to > MAX_SIDE {
+            return Err(if count == 0 { Problem::ZeroCount } else { Problem::CountTooLarge });
+        }
+        if state == Some(1) {
+            self.raster.add_run(self.y, from, to - 1);
+        }
+        (self.x, self.y) = if state.is_some() { (to, self.y) } else { (0, to) };
+        Ok(())
+    }
+}
+
+pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {
+    let bounds = pattern.bounds().unwrap_or_default();
+    let fits =
+        [&bounds.width, &bounds.height].iter().all(|side| side.to_u64().is_some_and(|side| side <= MAX_SIDE));
+    if !fits || pattern.population() > MAX_WRITTEN_CELLS.into() {
+        return Err(WriteError::TooLarge("RLE, whose limits are 10^9 live cells and 2^63 cells a side"));
+    }
+    // Golly looks for this line only at the very top.
+    write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
+    if !pattern.generation.is_zero() {
+        write!(out, " Gen={}", pattern.generation)?;
+    }
+    writeln!(out)?;
+    write_notes(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule)?;
+
+    let mut items = Items { out, line: Vec::new() };
+    let (mut x, mut y, mut run) = (0, 0, 0);
+    for (next_x, next_y) in pattern.cells_in_box() {
+        if (next_x, next_y) != (x, y) {
+            items.put(std::mem::take(&mut run), b'o')?;
+            items.put(next_y - y, b'$')?;
+            items.put(if next_y == y { next_x - x } else { next_x }, b'b')?;
+        }
+        (x, y, run) = (next_x + 1, next_y, run + 1);
+    }
+    items.put(run, b'o')?;
+    items.put(1, b'!')?;
+    items.end_line(items.line.len())?;
+    Ok(Vec::new())
+}
+
+/// Wraps lines at 70 characters, between items.
+struct Items<'a, W> {
+    out: &'a mut W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> Items<'_, W> {
+    fn put(&mut self, count: u64, symbol: u8) -> io::Result<()> {
+        let start = self.line.len();
+        if count > 1 {
+            write!(self.line, "{count}")?;
+        }
+        self.line.extend((count > 0).then_some(symbol));
+        if self.line.len() > 70 { self.end_line(start) } else { Ok(()) }
+    }
+
+    fn end_line(&mut self, length: usize) -> io::Result<()> {
+        self.out.write_all(self.line.drain(..length).as_slice())?;
+        self.out.write_all(b"\n")
+    }
+}

@@ -1,0 +1,93 @@
+//! From bytes to the lines that hold a pattern.
+
+use super::error::Problem;
+use flate2::read::MultiGzDecoder;
+use nom::Offset;
+use std::io::{self, Read};
+
+/// The most text that a file may hold, once unpacked.
+pub(crate) const MAX_TEXT_BYTES: u64 = 1 << 30;
+
+/// The source's text, unpacked if it is gzip.
+pub(crate) fn load(source: impl Read, limit_bytes: u64) -> Result<String, Problem> {
+    let mut bytes = Vec::new();
+    source.take(limit_bytes + 1).read_to_end(&mut bytes).map_err(Problem::Io)?;
+    if bytes.len() as u64 > limit_bytes {
+        return Err(Problem::TooLarge { limit_bytes });
+    }
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        bytes = inflate(&bytes, limit_bytes)?;
+    }
+    if bytes.contains(&0) {
+        return Err(Problem::NotText);
+    }
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+/// A long stream is measured before it is kept, so that a gzip bomb is refused in little memory.
+fn inflate(packed: &[u8], limit_bytes: u64) -> Result<Vec<u8>, Problem> {
+    const UNMEASURED_BYTES: u64 = 48 << 20;
+    let mut stream = MultiGzDecoder::new(packed).take(limit_bytes + 1);
+    let mut bytes = Vec::new();
+    let kept = stream.by_ref().take(UNMEASURED_BYTES).read_to_end(&mut bytes).map_err(Problem::Gzip)? as u64;
+    let rest = io::copy(&mut stream, &mut io::sink()).map_err(Problem::Gzip)?;
+    if kept + rest > limit_bytes {
+        return Err(Problem::TooLarge { limit_bytes });
+    }
+    if rest > 0 {
+        bytes.clear();
+        MultiGzDecoder::new(packed).read_to_end(&mut bytes).map_err(Problem::Gzip)?;
+    }
+    Ok(bytes)
+}
+
+/// The lines of `text`, ended by LF, CRLF or CR, without a forum's `Code: Select all`.
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    let next_line = move || {
+        let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+        let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest);
+        Some(line)
+    };
+    std::iter::from_fn(next_line).filter(|line| !line.trim().eq_ignore_ascii_case("code: select all"))
+}
+
+/// What follows a line's `#` or `!`, if it is a comment.
+pub(crate) fn comment(line: &str) -> Option<&str> {
+    line.trim().strip_prefix(['#', '!'])
+}
+
+/// The lines that are neither blank nor comments, trimmed.
+pub(crate) fn data_lines(text: &str) -> impl Iterator<Item = &str> {
+    lines(text).map(str::trim).filter(|line| !line.is_empty() && comment(line).is_none())
+}
+
+/// The first word of `text` and the rest, both trimmed.
+pub(crate) fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+    (word, rest.trim())
+}
+
+pub(crate) fn is_rle_header(line: &str) -> bool {
+    line.trim_start().strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// The inside of a Markdown or forum code fence that comes before any RLE header, or else all of `text`.
+pub(crate) fn unfence(text: &str) -> &str {
+    for line in data_lines(text).take_while(|line| !is_rle_header(line)) {
+        if !line.contains(['`', '[']) {
+            continue;
+        }
+        for (open, close) in [("```", "```"), ("[code]", "[/code]"), ("[CODE]", "[/CODE]")] {
+            let Some((_, first_line)) = line.split_once(open) else { continue };
+            let mut inside = &text[text.offset(first_line)..];
+            // The rest of the opening line is either the pattern's start or the name of a language.
+            if first_line.trim().chars().all(|c| open == "```" && c.is_ascii_alphanumeric()) {
+                inside = lines(inside).nth(1).map_or(&text[text.len()..], |next| &text[text.offset(next)..]);
+            }
+            return inside.split_once(close).map_or(inside, |(inside, _)| inside);
+        }
+    }
+    text
+}

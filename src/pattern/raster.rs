@@ -1,0 +1,137 @@
+//! Building a tree from runs of live cells that arrive in reading order.
+//!
+//! Sixteen rows of cells make a row of leaves, and two rows of nodes make a row of the next level, so
+//! only the unfinished rows of each level are held. Rows are run-length coded: a line of 10^15 cells
+//! costs no more than a short one.
+
+use super::builder::Builder;
+use super::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Nodes, Square};
+use super::tree::Tree;
+
+/// Columns `first..=last`, which all hold `content`: 16 cells, or the ids of two nodes.
+#[derive(Clone, Copy)]
+struct Span {
+    first: u64,
+    last: u64,
+    content: u64,
+}
+
+#[derive(Clone, Default)]
+struct Row(Vec<Span>);
+
+impl Row {
+    /// Sets places `first..=last`, packed 2^`pack_log2` to a column. `content` turns a mask of places
+    /// within a column into what the column holds.
+    #[inline]
+    fn fill(&mut self, first: u64, last: u64, pack_log2: usize, content: impl Fn(u64) -> u64) {
+        let full = (1u64 << (1 << pack_log2)) - 1;
+        let within = (1 << pack_log2) - 1;
+        let (head, tail) = (full << (first & within) & full, full >> (within - (last & within)));
+        let (first, last) = (first >> pack_log2, last >> pack_log2);
+        if first == last {
+            return self.add(first, first, content(head & tail));
+        }
+        self.add(first, first, content(head));
+        if last - first > 1 {
+            self.add(first + 1, last - 1, content(full));
+        }
+        self.add(last, last, content(tail));
+    }
+
+    #[inline]
+    fn add(&mut self, first: u64, last: u64, content: u64) {
+        match self.0.last_mut() {
+            Some(previous) if previous.last == first => previous.content |= content,
+            _ => self.0.push(Span { first, last, content }),
+        }
+    }
+}
+
+/// Empties `rows`, reporting each range of columns over which all of them are constant.
+fn drain_columns<const N: usize>(rows: &mut [Row; N], mut report: impl FnMut(u64, u64, [u64; N])) {
+    let mut rests = rows.each_ref().map(|row| row.0.as_slice());
+    let mut from = 0;
+    while let Some(first) =
+        rests.iter().filter_map(|rest| rest.first()).map(|span| span.first.max(from)).min()
+    {
+        let mut last = u64::MAX;
+        let contents = rests.map(|rest| match rest.first() {
+            Some(span) if span.first <= first => {
+                last = last.min(span.last);
+                span.content
+            }
+            Some(span) => {
+                last = last.min(span.first - 1);
+                0
+            }
+            None => 0,
+        });
+        report(first, last, contents);
+        for rest in &mut rests {
+            *rest = &rest[usize::from(rest.first().is_some_and(|span| span.last == last))..];
+        }
+        from = last + 1;
+    }
+    rows.iter_mut().for_each(|row| row.0.clear());
+}
+
+/// Coordinates are `u64`, so the root has level 64.
+const ROOT_LEVEL: usize = 64;
+
+/// Takes runs from top to bottom and, within a row, from left to right.
+pub(crate) struct Raster {
+    builder: Builder,
+    y: u64,
+    cells: [Row; LEAF_SIDE],
+    /// For each level from the leaves up, the two rows of nodes that `y` is in or next to.
+    nodes: Vec<[Row; 2]>,
+}
+
+impl Raster {
+    pub fn new() -> Self {
+        let nodes = vec![Default::default(); ROOT_LEVEL - LEAF_LEVEL];
+        Self { builder: Builder::default(), y: 0, cells: Default::default(), nodes }
+    }
+
+    /// Makes cells `first..=last` of row `y` live.
+    #[inline]
+    pub fn add_run(&mut self, y: u64, first: u64, last: u64) {
+        if (y ^ self.y) >> LEAF_LEVEL != 0 {
+            self.close_rows((y ^ self.y).ilog2() as usize);
+        }
+        self.y = y;
+        self.cells[y as usize % LEAF_SIDE].fill(first, last, LEAF_LEVEL, |mask| mask);
+    }
+
+    /// Finishes the current row of nodes at each level up to `top_level`.
+    fn close_rows(&mut self, top_level: usize) {
+        let Self { builder, y, cells, nodes } = self;
+        let place = |row: &mut Row, first: u64, last: u64, id: NodeId| {
+            row.fill(first, last, 1, |mask| u64::from(id.0) * (mask & 1 | (mask & 2) << 31));
+        };
+        let row = &mut nodes[0][(*y >> LEAF_LEVEL & 1) as usize];
+        drain_columns(cells, |first, last, rows| {
+            place(row, first, last, builder.add_leaf(Leaf::from_rows(rows.map(|row| row as u16))));
+        });
+        for level in LEAF_LEVEL + 1..=top_level {
+            let (below, above) = nodes.split_at_mut(level - LEAF_LEVEL);
+            let row = &mut above[0][(*y >> level & 1) as usize];
+            drain_columns(&mut below[below.len() - 1], |first, last, pairs| {
+                place(row, first, last, builder.join(level, quadrants_of(pairs)));
+            });
+        }
+    }
+
+    /// The tree of everything added. Its corner is (0, 0).
+    pub fn finish(mut self) -> Tree {
+        self.close_rows(ROOT_LEVEL - 1);
+        let mut root = Square { level: ROOT_LEVEL, ..Square::EMPTY };
+        let top = &mut self.nodes[ROOT_LEVEL - 1 - LEAF_LEVEL];
+        drain_columns(top, |_, _, pairs| root.quadrants = quadrants_of(pairs));
+        Tree::gather(&self.builder, self.builder.corner_square(root, BRANCH_LEVEL))
+    }
+}
+
+fn quadrants_of([north, south]: [u64; 2]) -> [NodeId; 4] {
+    [north, north >> 32, south, south >> 32].map(|id| NodeId(id as u32))
+}

@@ -1,0 +1,6 @@
+//! What outlives a run.
+
+mod checkpoint;
+mod record;
+
+pub use checkpoint::{Checkpoint, CheckpointError};
