@@ -68,6 +68,9 @@ pub enum Stopped {
     Unfactored,
 }
 
+/// Code, stacks, buffers and the allocator's slack.
+pub(crate) const PROCESS_BYTES: usize = 6 << 20;
+
 /// What is safe to assume of any machine, so that small jobs need not ask the system.
 pub(crate) const MODEST_BYTES: u64 = 32 << 20;
 

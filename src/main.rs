@@ -1,3 +1,8 @@
-fn main() {
-    println!("Hello, world!");
+//! The `lifequery` command.
+
+mod cli;
+mod report;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
 }

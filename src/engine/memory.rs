@@ -4,11 +4,8 @@ use super::Universe;
 use super::gc::{self, HEADROOM_DIVISOR};
 use super::nodes::MAX_NODES;
 use super::store::Table;
-use crate::limits::{MODEST_BYTES, Stopped, memory_limit};
+use crate::limits::{MODEST_BYTES, PROCESS_BYTES, Stopped, memory_limit};
 use crate::pattern::node::{BRANCH_LEVEL, NodeId};
-
-/// Code, stacks, buffers and the allocator's slack.
-const PROCESS_BYTES: usize = 6 << 20;
 
 impl Universe {
     fn limit_bytes(&self) -> u64 {

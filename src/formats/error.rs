@@ -12,6 +12,8 @@ pub(crate) enum Problem {
     Gzip(std::io::Error),
     #[error("the text is larger than the limit of {limit_bytes} bytes")]
     TooLarge { limit_bytes: u64 },
+    #[error("reading it takes more than {} MiB of memory", .limit_bytes >> 20)]
+    OutOfMemory { limit_bytes: u64 },
     #[error("the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text")]
     NotText,
     #[error("no pattern found: the file is empty or holds only comments")]
@@ -99,6 +101,11 @@ impl ReadError {
     /// The line at fault, counted from 1, unless the fault lies with the whole file.
     pub fn line(&self) -> Option<usize> {
         self.location.as_ref().map(|location| location.line)
+    }
+
+    /// Whether the file may be sound, and only [`ReadOptions::memory_bytes`](crate::ReadOptions) is too low.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(*self.problem, Problem::OutOfMemory { .. })
     }
 
     /// The file's own text just before the fault, and from the fault on, within its line.

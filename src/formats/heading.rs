@@ -1,5 +1,6 @@
 //! What a file says besides its cells: rule, position, generation and notes.
 
+use super::allowance::Allowance;
 use super::error::{Fault, Problem, Warning};
 use super::text::split_word;
 use crate::pattern::{Notes, Pattern, Rule, Tree, parse_integer};
@@ -11,6 +12,7 @@ use std::io::{self, Write};
 pub(crate) struct Heading<'a> {
     /// Replaces the file's rule, which then need not be one that we can run.
     pub forced_rule: Option<Rule>,
+    pub allowance: Allowance,
     rule: Option<Rule>,
     rule_text: &'a str,
     pub corner: Option<[BigInt; 2]>,

@@ -52,6 +52,8 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
             reader.read_node(line)?
         };
         reader.entries.push(Entry { content, level: level as u32, used: false });
+        let bytes = reader.builder.bytes() + size_of_val(reader.entries.as_slice());
+        heading.allowance.check(bytes).map_err(|problem| problem.at(line))?;
     }
     let Reader { mut builder, mut entries, .. } = reader;
     let root = entries.pop().unwrap_or(empty);

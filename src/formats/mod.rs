@@ -1,5 +1,6 @@
 //! Bytes to patterns and back. When reading, the content decides the format, never the name.
 
+mod allowance;
 mod builtin;
 mod error;
 mod heading;
@@ -11,6 +12,7 @@ mod text;
 pub use error::{ReadError, Warning, WriteError};
 
 use crate::pattern::{Pattern, Rule, Tree};
+use allowance::Allowance;
 use error::{Fault, Problem};
 use flate2::write::GzEncoder;
 use heading::Heading;
@@ -49,12 +51,14 @@ impl Format {
 pub struct ReadOptions {
     /// Replaces the file's own rule, even one that is not supported.
     pub rule: Option<Rule>,
+    /// The most memory that reading may take. The default is that of [`Limits`](crate::Limits).
+    pub memory_bytes: Option<u64>,
 }
 
 impl Pattern {
     /// Reads a pattern in any supported format, gzipped or not.
     pub fn read(source: impl Read, options: &ReadOptions) -> Result<(Self, Vec<Warning>), ReadError> {
-        parse(&text::load(source, text::MAX_TEXT_BYTES)?, options)
+        parse(&text::load(source, Allowance::new(options.memory_bytes))?, options)
     }
 
     /// Writes the pattern, and says what the format could not keep.
@@ -120,6 +124,7 @@ fn parse(file: &str, options: &ReadOptions) -> Result<(Pattern, Vec<Warning>), R
     let file = file.trim_start_matches('\u{feff}');
     let body = if file.starts_with("[M2]") { file } else { text::unfence(file) };
     let mut heading = Heading::default();
+    heading.allowance = Allowance::new(options.memory_bytes).after(file.len());
     heading.forced_rule = options.rule.clone();
     let tree = choose_reader(body)?(body, &mut heading).map_err(|fault| fault.locate_in(file))?;
     Ok(heading.into_pattern(tree))

@@ -29,6 +29,7 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
                 ' ' if !has_dots => {}
                 _ => return Err(Problem::unexpected(&row[offset..], "`.` or `O` in a plaintext row")),
             }
+            heading.allowance.check(raster.bytes()).map_err(|problem| problem.at(&row[offset..]))?;
         }
     }
     Ok(raster.finish())

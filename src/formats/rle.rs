@@ -1,5 +1,6 @@
 //! Run-length encoding: a header, then counts and symbols row by row.
 
+use super::allowance::Allowance;
 use super::error::{Fault, Problem, Warning, WriteError};
 use super::heading::{Heading, is_alive, parse_point, write_notes};
 use super::text::{comment, is_rle_header, lines, split_word};
@@ -29,7 +30,7 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
         lines.next_if(|line| is_rle_header(line)).map(|line| read_header(line, heading)).transpose()?;
     let Header { height, data } = header.unwrap_or(Header { height: 0, data: &text[..0] });
 
-    let mut cursor = Cursor::new(heading.highest_state());
+    let mut cursor = Cursor::new(heading.highest_state(), heading.allowance);
     let mut last_line = data;
     let mut lines = std::iter::once(data).chain(lines);
     while let Some(line) = lines.next() {
@@ -143,6 +144,7 @@ struct Cursor {
     /// The states that the first letter of a two-letter state stands for.
     prefix: Option<u32>,
     highest_state: u8,
+    allowance: Allowance,
 }
 
 /// Digits, if any, and the character after them, if any.
@@ -152,8 +154,8 @@ fn item(input: &[u8]) -> IResult<&[u8], (&[u8], Option<char>), ()> {
 }
 
 impl Cursor {
-    fn new(highest_state: u8) -> Self {
-        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state }
+    fn new(highest_state: u8, allowance: Allowance) -> Self {
+        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state, allowance }
     }
 
     /// Returns the text after the `!`, if this line has it.
@@ -211,6 +213,7 @@ impl Cursor {
         }
         if state == Some(1) {
             self.raster.add_run(self.y, from, to - 1);
+            self.allowance.check(self.raster.bytes())?;
         }
         (self.x, self.y) = if state.is_some() { (to, self.y) } else { (0, to) };
         Ok(())

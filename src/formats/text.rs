@@ -1,22 +1,20 @@
 //! From bytes to the lines that hold a pattern.
 
+use super::allowance::Allowance;
 use super::error::Problem;
 use flate2::read::MultiGzDecoder;
 use nom::Offset;
 use std::io::{self, Read};
 
 /// The most text that a file may hold, once unpacked.
-pub(crate) const MAX_TEXT_BYTES: u64 = 1 << 30;
+const MAX_TEXT_BYTES: u64 = 1 << 30;
+const PIECE_BYTES: u64 = 1 << 20;
 
 /// The source's text, unpacked if it is gzip.
-pub(crate) fn load(source: impl Read, limit_bytes: u64) -> Result<String, Problem> {
-    let mut bytes = Vec::new();
-    source.take(limit_bytes + 1).read_to_end(&mut bytes).map_err(Problem::Io)?;
-    if bytes.len() as u64 > limit_bytes {
-        return Err(Problem::TooLarge { limit_bytes });
-    }
+pub(crate) fn load(source: impl Read, allowance: Allowance) -> Result<String, Problem> {
+    let mut bytes = read_all(source, allowance, Problem::Io)?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
-        bytes = inflate(&bytes, limit_bytes)?;
+        bytes = inflate(&bytes, allowance.after(bytes.len()))?;
     }
     if bytes.contains(&0) {
         return Err(Problem::NotText);
@@ -25,21 +23,35 @@ pub(crate) fn load(source: impl Read, limit_bytes: u64) -> Result<String, Proble
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
-/// A long stream is measured before it is kept, so that a gzip bomb is refused in little memory.
-fn inflate(packed: &[u8], limit_bytes: u64) -> Result<Vec<u8>, Problem> {
-    const UNMEASURED_BYTES: u64 = 48 << 20;
-    let mut stream = MultiGzDecoder::new(packed).take(limit_bytes + 1);
+fn read_all(
+    mut source: impl Read,
+    allowance: Allowance,
+    blame: fn(io::Error) -> Problem,
+) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
-    let kept = stream.by_ref().take(UNMEASURED_BYTES).read_to_end(&mut bytes).map_err(Problem::Gzip)? as u64;
-    let rest = io::copy(&mut stream, &mut io::sink()).map_err(Problem::Gzip)?;
-    if kept + rest > limit_bytes {
-        return Err(Problem::TooLarge { limit_bytes });
-    }
-    if rest > 0 {
-        bytes.clear();
-        MultiGzDecoder::new(packed).read_to_end(&mut bytes).map_err(Problem::Gzip)?;
+    while source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes).map_err(blame)? > 0 {
+        allowance.check(bytes.len())?;
+        if bytes.len() as u64 > MAX_TEXT_BYTES {
+            return Err(Problem::TooLarge { limit_bytes: MAX_TEXT_BYTES });
+        }
     }
     Ok(bytes)
+}
+
+/// A stream that packs unusually well is measured before it is kept, so that a gzip bomb is refused in
+/// little memory.
+fn inflate(packed: &[u8], allowance: Allowance) -> Result<Vec<u8>, Problem> {
+    let usual_bytes = (packed.len() as u64 * 16).max(32 << 20);
+    let mut stream = MultiGzDecoder::new(packed).take(MAX_TEXT_BYTES + 1);
+    let bytes = read_all(stream.by_ref().take(usual_bytes), allowance, Problem::Gzip)?;
+    if io::copy(&mut stream, &mut io::sink()).map_err(Problem::Gzip)? == 0 {
+        return Ok(bytes);
+    }
+    if stream.limit() == 0 {
+        return Err(Problem::TooLarge { limit_bytes: MAX_TEXT_BYTES });
+    }
+    drop(bytes);
+    read_all(MultiGzDecoder::new(packed), allowance, Problem::Gzip)
 }
 
 /// The lines of `text`, ended by LF, CRLF or CR, without a forum's `Code: Select all`.

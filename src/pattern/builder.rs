@@ -8,6 +8,7 @@ use super::tree::Numbering;
 pub(crate) struct Builder {
     leaves: Numbering<Leaf>,
     branches: Vec<Numbering<Quadrants>>,
+    branch_count: usize,
 }
 
 impl Builder {
@@ -20,7 +21,16 @@ impl Builder {
         if self.branches.len() <= index {
             self.branches.resize_with(index + 1, Numbering::default);
         }
-        self.branches[index].id(quadrants)
+        let nodes = &mut self.branches[index];
+        let before = nodes.values.len();
+        let id = nodes.id(quadrants);
+        self.branch_count += nodes.values.len() - before;
+        id
+    }
+
+    /// About the most memory in use until the tree is gathered: each node is listed, hashed and copied.
+    pub fn bytes(&self) -> usize {
+        5 * (self.leaves.values.len() * size_of::<Leaf>() + self.branch_count * size_of::<Quadrants>())
     }
 }
 

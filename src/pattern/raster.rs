@@ -82,6 +82,8 @@ const ROOT_LEVEL: usize = 64;
 pub(crate) struct Raster {
     builder: Builder,
     y: u64,
+    /// Runs added since the last row of leaves was closed.
+    open_runs: usize,
     cells: [Row; LEAF_SIDE],
     /// For each level from the leaves up, the two rows of nodes that `y` is in or next to.
     nodes: Vec<[Row; 2]>,
@@ -90,7 +92,13 @@ pub(crate) struct Raster {
 impl Raster {
     pub fn new() -> Self {
         let nodes = vec![Default::default(); ROOT_LEVEL - LEAF_LEVEL];
-        Self { builder: Builder::default(), y: 0, cells: Default::default(), nodes }
+        Self { builder: Builder::default(), y: 0, open_runs: 0, cells: Default::default(), nodes }
+    }
+
+    /// About the most memory in use until the tree is finished.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.builder.bytes() + self.open_runs * size_of::<Span>()
     }
 
     /// Makes cells `first..=last` of row `y` live.
@@ -99,13 +107,14 @@ impl Raster {
         if (y ^ self.y) >> LEAF_LEVEL != 0 {
             self.close_rows((y ^ self.y).ilog2() as usize);
         }
-        self.y = y;
+        (self.y, self.open_runs) = (y, self.open_runs + 1);
         self.cells[y as usize % LEAF_SIDE].fill(first, last, LEAF_LEVEL, |mask| mask);
     }
 
     /// Finishes the current row of nodes at each level up to `top_level`.
     fn close_rows(&mut self, top_level: usize) {
-        let Self { builder, y, cells, nodes } = self;
+        let Self { builder, y, open_runs, cells, nodes } = self;
+        *open_runs = 0;
         let place = |row: &mut Row, first: u64, last: u64, id: NodeId| {
             row.fill(first, last, 1, |mask| u64::from(id.0) * (mask & 1 | (mask & 2) << 31));
         };

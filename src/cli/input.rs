@@ -1,0 +1,57 @@
+//! From a `PATTERN` argument to a pattern.
+
+use super::console;
+use super::options::EngineOptions;
+use super::outcome::{Failure, Status};
+use lifequery::{Pattern, ReadError, ReadOptions};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+/// The file, or standard input for `-`.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == "-" { Box::new(io::stdin().lock()) } else { Box::new(File::open(path)?) })
+}
+
+pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
+    let source = match open(path) {
+        Ok(source) => source,
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let pattern = builtin(path)?;
+            return Ok(engine.rule.clone().into_iter().fold(pattern, Pattern::with_rule));
+        }
+        Err(error) => return Err(Failure::of_file(path, error)),
+    };
+    let mut options = ReadOptions::default();
+    (options.rule, options.memory_bytes) = (engine.rule.clone(), engine.memory);
+    let (pattern, warnings) = Pattern::read(source, &options).map_err(|error| unreadable(path, &error))?;
+    warnings.iter().for_each(|warning| console::warn(path, warning));
+    Ok(pattern)
+}
+
+fn unreadable(path: &Path, error: &ReadError) -> Failure {
+    if error.is_out_of_memory() {
+        return Failure {
+            status: Status::Undecided,
+            ..Failure::of_file(path, format_args!("{error}; raise --memory"))
+        };
+    }
+    let excerpt = error.excerpt().map(|(before, after)| [before, after].map(|part| part.replace('\t', " ")));
+    Failure { excerpt, ..Failure::of_file(path, error) }
+}
+
+fn builtin(path: &Path) -> Result<Pattern, Failure> {
+    let text = path.to_string_lossy().to_lowercase();
+    let name = text.strip_suffix(".rle").unwrap_or(&text);
+    if let Some(pattern) = Pattern::builtin(name) {
+        console::note(format_args!("there is no file {}; using the built-in pattern {name}", path.display()));
+        return Ok(pattern);
+    }
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let mut names: Vec<&str> = Pattern::builtin_names().collect();
+    names.sort_by(|a, b| strsim::jaro_winkler(b, &stem).total_cmp(&strsim::jaro_winkler(a, &stem)));
+    Err(Failure::of_file(
+        path,
+        format_args!("no such file; the nearest built-in names are {}", names[..3].join(", ")),
+    ))
+}

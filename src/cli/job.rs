@@ -1,0 +1,112 @@
+//! The course of a run: its rows and its checkpoints, kept in step.
+
+use super::console;
+use super::outcome::Failure;
+use super::rows::Rows;
+use super::schedule::Schedule;
+use lifequery::{BigUint, Checkpoint, Pattern, Simulation, Stopped};
+use std::path::Path;
+use std::time::Duration;
+
+/// A checkpoint, and what its file held when the process began.
+pub struct Keeper<'a> {
+    path: &'a Path,
+    checkpoint: Checkpoint,
+    found: Pattern,
+    pub is_resumed: bool,
+}
+
+impl<'a> Keeper<'a> {
+    pub fn open(
+        path: &'a Path,
+        interval: Duration,
+        pattern: &Pattern,
+        goal: &BigUint,
+    ) -> Result<Self, Failure> {
+        let checkpoint = Checkpoint::new(path, pattern, interval);
+        let found = checkpoint.resume_run().map_err(|error| Failure::of_file(path, error))?;
+        if found.generation() > goal {
+            let cause = format_args!(
+                "the checkpoint is at generation {}, past the end of this run",
+                found.generation()
+            );
+            return Err(Failure::of_file(path, cause));
+        }
+        Ok(Self { path, checkpoint, found, is_resumed: path.exists() })
+    }
+}
+
+pub struct Job<'a> {
+    pub schedule: Schedule,
+    pub rows: Option<Rows>,
+    pub keeper: Option<Keeper<'a>>,
+}
+
+impl Job<'_> {
+    fn next_row(&self) -> Option<BigUint> {
+        self.rows.as_ref().and_then(|rows| self.schedule.after(rows.last.as_ref()))
+    }
+
+    pub fn starting_point(&mut self, pattern: Pattern) -> Result<Pattern, Failure> {
+        let next_row = self.next_row();
+        let Some(Keeper { path, checkpoint, found, is_resumed }) = &mut self.keeper else {
+            return Ok(pattern);
+        };
+        if !*is_resumed {
+            // From now on the rows belong to this run. It also shows at once whether saving works.
+            checkpoint.save_run(&pattern).map_err(|error| Failure::of_file(path, error))?;
+        } else if next_row.is_some_and(|row| row < *found.generation()) {
+            console::note(
+                "rows from before the checkpoint are missing, so the run starts again to write them",
+            );
+        } else {
+            console::note(format_args!("{}: resuming at generation {}", path.display(), found.generation()));
+            return Ok(found.clone());
+        }
+        Ok(pattern)
+    }
+
+    /// The outer error is a row that could not be written; the inner one is a limit.
+    pub fn advance(
+        &mut self,
+        simulation: &mut Simulation,
+        goal: &BigUint,
+    ) -> Result<Result<(), Stopped>, Failure> {
+        loop {
+            let row = self.next_row();
+            let has_arrived = match simulation.advance_toward(row.as_ref().unwrap_or(goal)) {
+                Ok(true) if row.is_none() => return Ok(Ok(())),
+                Ok(has_arrived) => has_arrived,
+                Err(stopped) => return Ok(Err(stopped)),
+            };
+            let is_worth_saving = |keeper: &Keeper| *keeper.found.generation() < simulation.generation();
+            let is_due = self
+                .keeper
+                .as_ref()
+                .is_some_and(|keeper| keeper.checkpoint.is_due() && is_worth_saving(keeper));
+            if !has_arrived && !is_due {
+                continue;
+            }
+            let reached = match simulation.pattern() {
+                Ok(reached) => reached,
+                Err(stopped) => return Ok(Err(stopped)),
+            };
+            if let Some(rows) = self.rows.as_mut().filter(|_| has_arrived) {
+                rows.write(&reached)?;
+            }
+            if is_due {
+                self.save(&reached);
+            }
+        }
+    }
+
+    /// A save that fails costs no more than the time since the last one, so the run goes on.
+    pub fn save(&mut self, reached: &Pattern) {
+        if let Some(keeper) =
+            self.keeper.as_mut().filter(|keeper| keeper.found.generation() < reached.generation())
+        {
+            self.rows.iter().for_each(Rows::sync);
+            keeper.checkpoint.save_run(reached).unwrap_or_else(|error| console::warn(keeper.path, error));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Flags to typed options to library calls. It owns stdout, progress, signals and exit statuses.
+
+mod board;
+mod check;
+mod console;
+mod generations;
+mod input;
+mod job;
+mod meter;
+mod options;
+mod outcome;
+mod question;
+mod rows;
+mod run;
+mod schedule;
+mod signals;
+
+use clap::{Parser, Subcommand};
+use lifequery::Fate;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  lifequery period pulsar.rle
+  lifequery glide glider.rle --max 1
+  lifequery disappear diehard.rle
+  lifequery run gosper-glider-gun.rle --gens 1e9
+
+Exit status: 0 yes or done, 1 proved no, 2 bad input, 3 undecided or out of memory, 130 interrupted.";
+
+/// Proved answers about Game of Life patterns.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the least number of generations after which a pattern is back in place
+    #[command(after_help = "Example: lifequery period pulsar.rle")]
+    Period(question::Options),
+    /// Find the least number of generations after which a pattern is back, moved
+    #[command(after_help = "Example: lifequery glide glider.rle --max 1")]
+    Glide(question::GlideOptions),
+    /// Find the first empty generation
+    #[command(after_help = "Example: lifequery disappear diehard.rle")]
+    Disappear(question::Options),
+    /// Test a claim about one generation, without a search
+    #[command(after_help = "Example: lifequery check glider --glide 4 --max 1 --least")]
+    Check(check::Options),
+    /// Advance a pattern, and give its population and bounding box
+    #[command(
+        after_help = "Example: lifequery run gosper-glider-gun --gens 1e9 --samples 10 --output gun.mc"
+    )]
+    Run(run::Options),
+    /// List the live cells of each generation
+    #[command(after_help = "Example: lifequery generations blinker 2")]
+    Generations(generations::Options),
+    /// Step a bounded board whose cells have ages
+    #[command(after_help = "Example: lifequery board board.txt --steps 5")]
+    Board(board::Options),
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    signals::install();
+    let outcome = match command {
+        Command::Period(options) => question::ask(&options, Fate::has_period, json),
+        Command::Glide(options) => {
+            question::ask(&options.search, |fate| fate.glides(options.max.as_ref()), json)
+        }
+        Command::Disappear(options) => question::ask(&options, Fate::disappears, json),
+        Command::Check(options) => check::check(&options, json),
+        Command::Run(options) => run::run(&options, json),
+        Command::Generations(options) => generations::list(&options, json),
+        Command::Board(options) => board::step(&options, json),
+    };
+    ExitCode::from(outcome.unwrap_or_else(outcome::Failure::report) as u8)
+}

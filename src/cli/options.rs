@@ -1,0 +1,87 @@
+//! Flags that several commands share, and the spellings of their values.
+
+use super::meter::Meter;
+use super::signals;
+use clap::Args;
+use lifequery::{BigUint, Limits, Rule, parse_count};
+use num_traits::Zero;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub const PATTERN_HELP: &str = "A pattern file, `-` for standard input, or a built-in name such as `pulsar`";
+const LEAST_MEMORY_BYTES: u64 = 16 << 20;
+const MOST_THREADS: usize = 1024;
+
+#[derive(Args)]
+pub struct EngineOptions {
+    /// Run in this rule, such as B36/S23, in place of the file's own
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// The most memory for the whole process, such as 500M or 8G [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
+    pub memory: Option<u64>,
+    /// How many threads may work [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    threads: Option<NonZeroUsize>,
+    /// Report progress on standard error as a plain line every 10 seconds, or every SECONDS
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "10")]
+    progress: Option<Duration>,
+}
+
+impl EngineOptions {
+    /// The progress bar lasts as long as the limits and their clones.
+    pub fn limits(&self, timeout: Timeout, meter: Meter) -> Limits {
+        let (mut limits, meter) = (Limits::default(), meter.logging_every(self.progress));
+        (limits.timeout, limits.memory_bytes, limits.threads) = (timeout.0, self.memory, self.threads);
+        limits.cancel = Some(signals::cancel_flag());
+        limits.progress = Some(Arc::new(move |progress| meter.show(progress)));
+        limits
+    }
+}
+
+#[derive(Args)]
+pub struct CheckpointOptions {
+    /// Save the work in FILE at intervals and on Ctrl-C or SIGTERM; the same command resumes from it
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// The time between saves
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "300", requires = "checkpoint")]
+    pub checkpoint_every: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub struct Timeout(pub Option<Duration>);
+
+pub fn timeout(text: &str) -> Result<Timeout, String> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(Timeout(None));
+    }
+    seconds(text).map(|limit| Timeout(Some(limit))).map_err(|expected| expected + ", or `none`")
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let count = || parse_count(text).ok().and_then(|count| u32::try_from(count).ok()).map(f64::from);
+    let duration = text.parse().ok().or_else(count).and_then(|value| Duration::try_from_secs_f64(value).ok());
+    duration.ok_or("expected a number of seconds, such as 90 or 0.5".into())
+}
+
+pub fn positive_count(text: &str) -> Result<BigUint, String> {
+    let count = parse_count(text).map_err(|error| error.to_string())?;
+    if count.is_zero() { Err("it must be at least 1".into()) } else { Ok(count) }
+}
+
+fn memory_size(text: &str) -> Result<u64, String> {
+    // A comma may be a decimal mark or group digits.
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes @ LEAST_MEMORY_BYTES..) if !text.contains(',') => Ok(bytes),
+        _ => Err("expected a size of at least 16M, with its unit, such as 500M or 1.5G".into()),
+    }
+}
+
+fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
+    let count = usize::try_from(positive_count(text)?).ok().filter(|&count| count <= MOST_THREADS);
+    count.and_then(NonZeroUsize::new).ok_or(format!("the limit is {MOST_THREADS}"))
+}

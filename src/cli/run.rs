@@ -1,0 +1,133 @@
+//! `run`: advancing a pattern.
+
+use super::job::{Job, Keeper};
+use super::meter::Meter;
+use super::options::{CheckpointOptions, EngineOptions, PATTERN_HELP, Timeout, positive_count, timeout};
+use super::outcome::{Failure, Outcome, Status};
+use super::rows::Rows;
+use super::schedule::{Schedule, Spacing};
+use super::{console, input, signals};
+use crate::report::sample::{self, Style};
+use crate::report::text::remedy;
+use clap::Args;
+use lifequery::{BigUint, Format, Simulation, parse_count};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Options {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+    /// The number of generations, such as 1000, 1e9 or 2^100
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    gens: BigUint,
+    /// Write the result to FILE: .rle, .cells or .mc, each also .gz
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Give a row at the start, every N generations and at the end
+    #[arg(long, value_name = "N", value_parser = positive_count, conflicts_with = "samples")]
+    every: Option<BigUint>,
+    /// Give K evenly spaced rows, the last at the end
+    #[arg(long, value_name = "K", value_parser = row_count)]
+    samples: Option<u64>,
+    /// Space the samples logarithmically
+    #[arg(long, requires = "samples", conflicts_with = "every")]
+    log: bool,
+    /// Write the rows to FILE as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "none")]
+    timeout: Timeout,
+    #[command(flatten)]
+    saving: CheckpointOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+fn row_count(text: &str) -> Result<u64, String> {
+    u64::try_from(positive_count(text)?).map_err(|_| "the limit is 2^64 - 1".into())
+}
+
+impl Options {
+    fn spacing(&self) -> Option<Spacing> {
+        let samples = self.samples.map(if self.log { Spacing::Logarithmic } else { Spacing::Even });
+        self.every.clone().map(Spacing::Every).or(samples)
+    }
+
+    /// Finds now what would fail, or destroy a file, after a night's work.
+    fn vet_paths(&self) -> Result<(), Failure> {
+        let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        // The result may replace the pattern, but only when no resumed run will need it.
+        let is_replaced = self.output.as_deref().map(identity) == Some(identity(&self.pattern));
+        let mut taken = Vec::from_iter(
+            (self.saving.checkpoint.is_some() || !is_replaced).then(|| identity(&self.pattern)),
+        );
+        for path in [&self.output, &self.csv, &self.saving.checkpoint].into_iter().flatten() {
+            if path == "-"
+                || path.is_dir()
+                || !identity(path).is_some_and(|full| full.parent().is_some_and(Path::is_dir))
+            {
+                return Err(Failure::of_file(path, "expected the name of a file in a folder that exists"));
+            }
+            if taken.contains(&identity(path)) {
+                return Err(Failure::of_file(path, "this file is given for two purposes"));
+            }
+            taken.push(identity(path));
+        }
+        self.output.iter().try_for_each(|path| {
+            Format::of_path(path).map(drop).map_err(|error| Failure::of_file(path, error))
+        })
+    }
+}
+
+pub fn run(options: &Options, json: bool) -> Outcome {
+    options.vet_paths()?;
+    let pattern = input::load(&options.pattern, &options.engine)?;
+    let (first, goal) = (pattern.generation().clone(), pattern.generation() + &options.gens);
+    let checkpoint = options.saving.checkpoint.as_deref();
+    let keeper = checkpoint
+        .map(|path| Keeper::open(path, options.saving.checkpoint_every, &pattern, &goal))
+        .transpose()?;
+    let is_resumed = keeper.as_ref().is_some_and(|keeper| keeper.is_resumed);
+    let style = if json { Style::Json } else { Style::Text };
+    let prints_rows = options.csv.is_none() && options.spacing().is_some();
+    let rows = match &options.csv {
+        Some(path) => Some(Rows::to_csv(path, is_resumed)?),
+        None if prints_rows => Some(Rows::to_stdout(style, checkpoint, is_resumed)?),
+        None => None,
+    };
+    let spacing = options.spacing().unwrap_or(Spacing::Even(1));
+    let mut job = Job {
+        schedule: Schedule { first: first.clone(), total: options.gens.clone(), spacing },
+        rows,
+        keeper,
+    };
+
+    let (reached, stopped) = signals::deferred(|| {
+        let start = job.starting_point(pattern)?;
+        let limits =
+            options.engine.limits(options.timeout, Meter::for_run(&first, start.generation(), &goal));
+        let mut simulation = Simulation::new(&start, &limits)?;
+        let stopped = job.advance(&mut simulation, &goal)?.err();
+        if let Some(stopped) = stopped {
+            console::note(format_args!(
+                "stopped at generation {}: {}",
+                simulation.generation(),
+                remedy(stopped)
+            ));
+        }
+        let reached = simulation.pattern()?;
+        if !prints_rows {
+            console::print(|out| sample::write(&reached, stopped, style, out))?;
+        }
+        // Writing needs memory of its own.
+        drop(simulation);
+        job.save(&reached);
+        Ok::<_, Failure>((reached, stopped))
+    })?;
+    if let (Some(path), None) = (&options.output, stopped) {
+        let warnings = reached.save(path).map_err(|error| Failure::of_file(path, error))?;
+        warnings.iter().for_each(|warning| console::warn(path, warning));
+    }
+    Ok(stopped.map_or(Status::Done, Status::from))
+}

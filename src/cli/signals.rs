@@ -1,0 +1,38 @@
+//! Ctrl-C and SIGTERM.
+//!
+//! While the engine runs, a signal asks it to stop, so that what is known can be printed and saved. At
+//! any other time, such as while waiting for input, there is nothing to save and the process ends at once.
+
+use super::outcome::Status;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, LazyLock};
+
+static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+
+pub fn install() {
+    // Without a handler, a signal still ends the process.
+    _ = ctrlc::set_handler(|| {
+        CANCEL.store(true, SeqCst);
+        if !IS_DEFERRED.load(SeqCst) {
+            std::process::exit(Status::Interrupted as i32);
+        }
+    });
+}
+
+pub fn cancel_flag() -> Arc<AtomicBool> {
+    CANCEL.clone()
+}
+
+/// Runs `work`, which watches the cancel flag or is soon over, without letting a signal end the process.
+pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
+    IS_DEFERRED.store(true, SeqCst);
+    let result = work();
+    IS_DEFERRED.store(false, SeqCst);
+    result
+}
+
+pub fn was_received() -> bool {
+    CANCEL.load(SeqCst)
+}

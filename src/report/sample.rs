@@ -1,0 +1,70 @@
+//! A generation's population and bounding box, as `run` gives them.
+
+use super::text::cause;
+use super::{json_line, number};
+use lifequery::{Bounds, Pattern, Stopped};
+use serde::Serialize;
+use serde_json::Number;
+use std::io::{self, Write};
+
+pub const CSV_HEADER: &str = "generation,population,x,y,width,height\n";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Serialize)]
+struct Line {
+    generation: Number,
+    population: Number,
+    r#box: Option<Rectangle>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Rectangle {
+    x: Number,
+    y: Number,
+    width: Number,
+    height: Number,
+}
+
+/// `stopped` is set when this is where a run ended short of its goal.
+pub fn write(
+    pattern: &Pattern,
+    stopped: Option<Stopped>,
+    style: Style,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (generation, population) = (pattern.generation(), pattern.population());
+    match (style, pattern.bounds()) {
+        (Style::Text, None) => writeln!(out, "generation {generation}: population 0"),
+        (Style::Text, Some(Bounds { x, y, width, height })) => {
+            writeln!(
+                out,
+                "generation {generation}: population {population}, box {width} x {height} at ({x}, {y})"
+            )
+        }
+        (Style::Csv, None) => writeln!(out, "{generation},0,,,,"),
+        (Style::Csv, Some(Bounds { x, y, width, height })) => {
+            writeln!(out, "{generation},{population},{x},{y},{width},{height}")
+        }
+        (Style::Json, bounds) => {
+            let rectangle = |Bounds { x, y, width, height }| Rectangle {
+                x: number(&x),
+                y: number(&y),
+                width: number(&width),
+                height: number(&height),
+            };
+            let (generation, population) = (number(generation), number(&population));
+            json_line(
+                &Line { generation, population, r#box: bounds.map(rectangle), stopped: stopped.map(cause) },
+                out,
+            )
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Pieces of text that several reports share.
+
+use lifequery::{BigUint, Stopped};
+use num_traits::ToPrimitive;
+
+/// Spells out the characters that a terminal would obey or that would reorder the line.
+pub fn harmless(text: &str) -> String {
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// Why a computation ended, and the flag that lets it go further.
+pub fn remedy(stopped: Stopped) -> String {
+    match stopped {
+        Stopped::Timeout => format!("{stopped}; raise --timeout"),
+        Stopped::GenerationLimit => format!("{stopped}; raise --max-gens"),
+        Stopped::OutOfMemory { .. } => format!("{stopped}; raise --memory"),
+        _ => stopped.to_string(),
+    }
+}
+
+/// The value of the JSON field `stopped`.
+pub fn cause(stopped: Stopped) -> &'static str {
+    match stopped {
+        Stopped::Timeout => "timeout",
+        Stopped::GenerationLimit => "max-gens",
+        Stopped::OutOfMemory { .. } => "memory",
+        Stopped::Cancelled => "interrupted",
+        _ => "limit",
+    }
+}
+
+/// Minus infinity for zero.
+pub fn log2(value: &BigUint) -> f64 {
+    let shift = value.bits().saturating_sub(64);
+    (value >> shift).to_f64().unwrap_or(0.0).log2() + shift as f64
+}
+
+/// 2^`exponent` to three figures, however large.
+pub fn roughly(exponent: f64) -> String {
+    let digits = exponent * std::f64::consts::LOG10_2;
+    if digits < 6.0 {
+        return format!("{:.0}", exponent.exp2());
+    }
+    // The margin keeps 9.996 from printing as 10.00.
+    let power = (digits + 0.000_218).floor();
+    format!("{:.2}e{power}", 10f64.powf(digits - power))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(harmless("é\x1b[2J\u{202e}\r"), "é\\u{1b}[2J\\u{202e}\\r");
+    }
+
+    #[test]
+    fn rough_figures_have_three_digits() {
+        let cases =
+            [("0", "0"), ("999", "999"), ("1e9", "1.00e9"), ("9999e5", "1.00e9"), ("2^10000", "2.00e3010")];
+        for (count, text) in cases {
+            assert_eq!(roughly(log2(&lifequery::parse_count(count).unwrap())), text);
+        }
+    }
+}
