@@ -1,1 +1,185 @@
+//! Each answer against its definition in the set model.
 
+use super::*;
+use crate::engine::Tuning;
+use crate::limits::{Limits, Stopped};
+use crate::naive::{self, Cells, seeded};
+use crate::pattern::{Pattern, Rule, parse_count};
+use num_bigint::BigUint;
+use proptest::prelude::*;
+
+const HORIZON: u64 = 240;
+
+fn up_to(generation: u64) -> Limits {
+    Limits { max_generation: Some(generation.into()), ..Limits::default() }
+}
+
+fn cycle(start: u64, period: u64, (dx, dy): naive::Cell) -> Fate {
+    Fate::Cycle(Cycle { start: start.into(), period: period.into(), dx: dx.into(), dy: dy.into() })
+}
+
+/// Looks at every generation up to `horizon`, and compares it with every earlier one.
+fn naive_fate(soup: &Cells, rule: &Rule, horizon: u64) -> Option<Fate> {
+    let (mut seen, mut live) = (std::collections::BTreeMap::new(), soup.clone());
+    for generation in 0..=horizon {
+        let Some(&(x, y)) = live.first() else { return Some(Fate::Dies { at: generation.into() }) };
+        if let Some((start, x0, y0)) = seen.insert(naive::moved(&live, (-x, -y)), (generation, x, y)) {
+            return Some(cycle(start, generation - start, (x - x0, y - y0)));
+        }
+        live = naive::step(&live, rule);
+    }
+    None
+}
+
+fn calm_rule() -> impl Strategy<Value = Rule> {
+    let rules = ["B3/S23", "B36/S23", "B36/S125", "B3678/S34678", "B368/S245", "B35/S236", "B3/S12"];
+    prop::sample::select(rules.to_vec()).prop_map(|rule| rule.parse().unwrap())
+}
+
+/// Soups, and ships and oscillators that soups seldom are.
+fn subject() -> impl Strategy<Value = (Cells, Rule)> {
+    let known = ["bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "2bo4bo$2ob4ob2o$2bo4bo!", "3o!", "2o$2o!", "o!"];
+    let known = prop::sample::select(known.to_vec())
+        .prop_map(|rle| (naive::cells(&rle.parse().unwrap()), Rule::LIFE));
+    prop_oneof![(naive::soup(6), calm_rule()), known]
+}
+
+/// The six predicates of the model, for one count.
+fn naive_holds(soup: &Cells, later: &Cells, claim: &Claim) -> bool {
+    let within = |(dx, dy): naive::Cell, max: &BigUint| {
+        BigUint::from(dx.unsigned_abs().max(dy.unsigned_abs())) <= *max
+    };
+    soup.is_empty()
+        || match claim {
+            Claim::Period => soup == later,
+            Claim::Disappear => later.is_empty(),
+            Claim::Glide(max) => naive::displacement(soup, later)
+                .is_some_and(|by| by != (0, 0) && max.as_ref().is_none_or(|max| within(by, max))),
+        }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_search_finds_the_naive_fate((soup, rule) in subject(), collide in prop::bool::weighted(0.2)) {
+        let mut tuning = Tuning::default();
+        if collide {
+            tuning.fingerprint_bases = [1, 1];
+        }
+        let search = Search::new(&naive::pattern(&soup, &rule), &up_to(HORIZON), tuning, None);
+        match search.map_or_else(|fate| fate, Search::finish) {
+            Fate::Unknown { searched, stopped } => {
+                prop_assert_eq!((searched, stopped), (HORIZON.into(), Stopped::GenerationLimit));
+                prop_assert_eq!(naive_fate(&soup, &rule, HORIZON / 2), None);
+            }
+            fate => prop_assert_eq!(Some(fate), naive_fate(&soup, &rule, HORIZON)),
+        }
+    }
+
+    #[test]
+    fn checks_and_answers_follow_the_six_predicates((soup, rule) in subject(), max in 1..4u8) {
+        let pattern = naive::pattern(&soup, &rule);
+        let history: Vec<Cells> = std::iter::successors(Some(soup.clone()), |live| Some(naive::step(live, &rule))).take(32).collect();
+        let fate = find_fate(&pattern, &up_to(31));
+        let max = BigUint::from(max);
+        let claims = [
+            (Claim::Period, fate.has_period()),
+            (Claim::Disappear, fate.disappears()),
+            (Claim::Glide(None), fate.glides(None)),
+            (Claim::Glide(Some(max.clone())), fate.glides(Some(&max))),
+        ];
+        for (claim, answer) in claims {
+            let holds = |n: usize| naive_holds(&soup, &history[n], &claim);
+            for n in [1, 2, 3, 4, 8, 12, 15, 30] {
+                let checked = |least| check(&pattern, &claim, &n.into(), least, &Limits::default()).unwrap().holds;
+                prop_assert_eq!(checked(false), holds(n), "{:?} {}", claim, n);
+                prop_assert_eq!(checked(true), holds(n) && !(1..n).any(holds), "least {:?} {}", claim, n);
+            }
+            if !soup.is_empty() {
+                prop_assert_eq!(answer == Answer::Yes, (1..32).any(holds), "{:?}", claim);
+            }
+        }
+    }
+
+    #[test]
+    fn offsets_follow_their_definition(soup in naive::soup(20), by in (-3..4i64, -3..4i64), max in 1..4u64) {
+        let pattern = naive::pattern(&soup, &Rule::LIFE);
+        prop_assert_eq!(naive::cells(&pattern.offset(by.0, by.1)), naive::moved(&soup, by));
+        let other = naive::moved(&soup, by);
+        let expected = naive_holds(&soup, &other, &Claim::Glide(Some(max.into())));
+        prop_assert_eq!(pattern.is_offset(&naive::pattern(&other, &Rule::LIFE), &max.into()), expected);
+    }
+
+    #[test]
+    fn generations_leave_out_the_pattern_itself(soup in naive::soup(10), rule in naive::rule()) {
+        let found = generations(&naive::pattern(&soup, &rule), &Limits::default()).take(3);
+        let found: Vec<Cells> = found.map(|next| naive::cells(&next.unwrap())).collect();
+        prop_assert_eq!(found, [1, 2, 3].map(|n| naive::run(&soup, &rule, n)));
+    }
+}
+
+#[test]
+fn the_seven_tests_of_the_model_hold() {
+    let cases = [
+        ("block", Claim::Period, 1u8, cycle(0, 1, (0, 0))),
+        ("blinker", Claim::Period, 2, cycle(0, 2, (0, 0))),
+        ("toad", Claim::Period, 2, cycle(0, 2, (0, 0))),
+        ("beacon", Claim::Period, 2, cycle(0, 2, (0, 0))),
+        ("pulsar", Claim::Period, 3, cycle(0, 3, (0, 0))),
+        ("glider", Claim::Glide(Some(1u8.into())), 4, cycle(0, 4, (1, -1))),
+        ("diehard", Claim::Disappear, 130, Fate::Dies { at: 130u8.into() }),
+    ];
+    for (name, claim, n, fate) in cases {
+        let pattern = Pattern::builtin(name).unwrap();
+        assert!(check(&pattern, &claim, &n.into(), true, &Limits::default()).unwrap().holds, "{name}");
+        assert_eq!(find_fate(&pattern, &Limits::default()), fate, "{name}");
+    }
+}
+
+#[test]
+fn a_colliding_fingerprint_is_rejected() {
+    // With these bases a fingerprint is the population cubed, and all phases of a glider have five cells.
+    let tuning = Tuning { fingerprint_bases: [1, 1], ..Tuning::default() };
+    let glider = Pattern::builtin("glider").unwrap();
+    let (mut universe, start) = crate::engine::Universe::of(&glider, &Limits::default(), tuning).unwrap();
+    let next = universe.advance(&start, &1u8.into()).unwrap();
+    assert_eq!(universe.fingerprint(&start), universe.fingerprint(&next));
+    let search = Search::new(&glider, &Limits::default(), tuning, None).ok().unwrap();
+    assert_eq!(search.finish(), cycle(0, 4, (1, -1)));
+}
+
+/// A glider that has `distance` cells to go along each axis, and a block at `target`.
+fn glider_and_block(distance: i64, target: naive::Cell) -> Cells {
+    let glider = naive::moved(&naive::cells(&"bo$2bo$3o!".parse().unwrap()), (-distance, -distance));
+    &glider | &naive::moved(&[(0, 0), (0, 1), (1, 0), (1, 1)].into(), target)
+}
+
+#[test]
+fn late_deaths_and_late_cycles_are_found_to_the_generation() {
+    const FAR: i64 = 123_456_789_012;
+    let mut kinds = [0, 0];
+    for target in (3..14).map(|x| (x, 8)) {
+        let delay = BigUint::from(4 * FAR as u64);
+        let expected = match naive_fate(&glider_and_block(0, target), &Rule::LIFE, HORIZON) {
+            Some(Fate::Dies { at }) => Fate::Dies { at: at + delay },
+            Some(Fate::Cycle(cycle)) => Fate::Cycle(Cycle { start: cycle.start + delay, ..cycle }),
+            _ => continue,
+        };
+        kinds[usize::from(expected.disappears() == Answer::Yes)] += 1;
+        let far = naive::pattern(&glider_and_block(FAR, target), &Rule::LIFE);
+        assert_eq!(find_fate(&far, &Limits::default()), expected, "{target:?}");
+    }
+    assert!(kinds[0] > 0 && kinds[1] > 0, "{kinds:?}");
+}
+
+#[test]
+fn counts_and_coordinates_are_exact_at_any_size() {
+    let gun = Pattern::builtin("gosper-glider-gun").unwrap();
+    let later = run(&gun, &parse_count("30*2^1000").unwrap(), &Limits::default()).unwrap();
+    assert_eq!(later.population(), parse_count("5*2^1000+36").unwrap());
+    assert!(later.bounds().unwrap().width.bits() > 1000);
+    // A pattern that wide runs on as it is.
+    assert_eq!(run(&later, &30u8.into(), &Limits::default()).unwrap().population(), later.population() + 5u8);
+    assert_eq!(run(&gun, &(BigUint::from(1u8) << 100_000), &Limits::default()), Err(Stopped::CountTooLarge));
+}

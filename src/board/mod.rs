@@ -103,3 +103,60 @@ fn step_rows(ages: &[u64], width: usize, lives: u64, next_ages: &mut [u64]) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::naive::{self, seeded};
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_step_ages_the_cells_that_the_set_model_keeps(
+            (width, height) in (1..40i64, 1..12i64),
+            ages in prop::collection::vec(prop_oneof![Just(0), 0..9u64], 40 * 12),
+            rule in prop::option::of(naive::rule()),
+        ) {
+            let is_inner = |x: i64, y: i64| x > 0 && y > 0 && x < width - 1 && y < height - 1;
+            let age = |x: i64, y: i64| if is_inner(x, y) { ages[(y * 40 + x) as usize] } else { 0 };
+            let grid = |value: &dyn Fn(i64, i64) -> u64| (0..height).map(|y| (0..width).map(|x| value(x, y)).collect()).collect();
+            let rows: Vec<Vec<u64>> = grid(&age);
+            let mut board = rule.iter().fold(Board::new(rows).unwrap(), Board::with_rule);
+            board.step();
+            let live = (0..40 * 12).map(|i| (i % 40, i / 40)).filter(|&(x, y)| age(x, y) > 0).collect();
+            let next = naive::step(&live, &rule.unwrap_or("B4/S4".parse().unwrap()));
+            let expected = grid(&|x, y| if is_inner(x, y) && next.contains(&(x, y)) { age(x, y) + 1 } else { 0 });
+            prop_assert_eq!(board.rows().collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn every_spelling_gives_the_same_board() {
+        let texts = [
+            "0 0 0\n0 7 0\n0 0 0",
+            "\u{feff}0,0,0,\r\n0,7,0,\r\n\r\n0,0,0,\r\n,,,",
+            "sep=;\n0;0;0\n0;7,0;0\n0;0;0",
+            "\"0\"\t\"0\"\t\"0\"\r0, 7, 0\r0 0 0",
+            "[[0,0,0],[0,7,0],[0,0,0]]",
+        ];
+        for text in texts {
+            let board: Board = text.parse().expect(text);
+            assert_eq!(board.rows().collect::<Vec<_>>(), [[0, 0, 0], [0, 7, 0], [0, 0, 0]], "{text}");
+        }
+    }
+
+    #[test]
+    fn faults_are_refused_with_row_and_column() {
+        let cases = [
+            ("0 0 0\n0 1\n0 0 0", "row 2, column 3: the row has 2"),
+            ("0 0 0\n0 -1 0\n0 0 0", "row 2, column 2: the value is negative"),
+            ("0 0 0\n0 0 0\n0 2 0", "row 3, column 2: a border cell"),
+            ("0,0,0\n0,,0\n0,0,0", "row 2, column 2: expected a whole number"),
+        ];
+        for (text, message) in cases {
+            assert!(text.parse::<Board>().unwrap_err().to_string().starts_with(message), "{text}");
+        }
+    }
+}

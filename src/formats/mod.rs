@@ -7,6 +7,8 @@ mod heading;
 mod macrocell;
 mod plaintext;
 mod rle;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use error::{ReadError, Warning, WriteError};

@@ -10,12 +10,19 @@ use std::iter::Sum;
 
 /// Holds exactly the distinct nodes under its root, numbered in the order in which a breadth-first
 /// walk meets them. So equal squares give equal arrays, and `==` compares canonical ids.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Tree {
     leaves: Vec<Leaf>,
     /// From `BRANCH_LEVEL` up to the level below the root. Entry 0 of each array is the empty node.
     branches: Vec<Vec<Quadrants>>,
     root: Square,
+}
+
+/// A tree may have millions of nodes, which nobody wants in a failed assertion.
+impl std::fmt::Debug for Tree {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} cells in a square of level {}", self.population(), self.root.level)
+    }
 }
 
 /// Numbers distinct values in order of arrival, after the empty one.

@@ -1,0 +1,144 @@
+//! Round trips, and files as people save them.
+
+use super::*;
+use crate::naive::{self, Cells, seeded};
+use proptest::prelude::*;
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn read(bytes: &[u8]) -> Result<(Pattern, Vec<Warning>), ReadError> {
+    Pattern::read(bytes, &ReadOptions::default())
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    pattern.write(format, &mut bytes).unwrap();
+    bytes
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn patterns_survive_every_format(soup in naive::soup(50), rule in naive::rule(), generation in any::<u128>()) {
+        let pattern = Pattern { generation: generation.into(), ..naive::pattern(&soup, &rule) };
+        for format in [Format::Rle, Format::Macrocell] {
+            let (back, warnings) = read(&gzip(&written(&pattern, format))).unwrap();
+            prop_assert_eq!((naive::cells(&back), back.rule(), back.generation()), (soup.clone(), &rule, pattern.generation()));
+            prop_assert_eq!(warnings, []);
+        }
+        let back = naive::cells(&read(&written(&pattern, Format::Plaintext)).unwrap().0);
+        prop_assert!(back == soup || naive::displacement(&soup, &back).is_some());
+    }
+
+    #[test]
+    fn bounds_and_population_match_the_cells(near in naive::soup(40), far in naive::soup(40)) {
+        let live = &near | &far;
+        let pattern = naive::pattern(&live, &Rule::LIFE);
+        prop_assert_eq!(pattern.population(), live.len().into());
+        let span = |values: Vec<i64>| Some((*values.iter().min()?, values.iter().max()? - values.iter().min()? + 1));
+        let (xs, ys) = live.iter().copied().unzip();
+        let expected = span(xs).zip(span(ys)).map(|((x, width), (y, height))| crate::Bounds {
+            x: x.into(), y: y.into(), width: (width as u64).into(), height: (height as u64).into(),
+        });
+        prop_assert_eq!(pattern.bounds(), expected);
+    }
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_but_never_panics(
+        soup in naive::soup(20),
+        format in prop::sample::select(vec![Format::Rle, Format::Macrocell, Format::Plaintext]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), "[ -~\n\ré]{0,3}"), 1..4),
+    ) {
+        let mut bytes = written(&naive::pattern(&soup, &Rule::LIFE), format);
+        for (place, text) in edits {
+            let at = place.index(bytes.len() + 1);
+            bytes.splice(at..bytes.len().min(at + 1), text.bytes());
+        }
+        match read(&bytes) {
+            Ok((pattern, _)) => prop_assert_eq!(read(&written(&pattern, Format::Macrocell)).unwrap().0, pattern),
+            Err(error) => prop_assert!(error.line().is_none_or(|line| line <= bytes.len())),
+        }
+    }
+}
+
+#[test]
+fn untidy_files_give_the_same_glider() {
+    let files = [
+        "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+        "\u{feff}#N Glider\r\n#C x = 9!\r\n  x=0,y=0,rule=b3/s23,\r\nb\r\no$2\r\n bo$3o2!\r\nA note",
+        "x = 3, y = 3\rbo$2bo$\r#C between\r3o!",
+        "x = 3, y = 3, rule = Life bo$2bo$3o!",
+        "Look at this:\n[code]x = 3, y = 3\nbx$2by$3z![/code]",
+        "```rle\nCode: Select all\nbo$2bo$3o!\n```",
+        "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEC!",
+        "!Name: Glider\n  .O\n  ..*\n  OOO  \n",
+        " X\n  X\nXXX",
+        "[M2] (golly)\n#R B3/S23\n$.*$..*$***$\n4 0 0 0 1\n",
+    ];
+    for (index, file) in files.iter().enumerate() {
+        let lift = if index == files.len() - 1 { (0, 2) } else { (0, 0) };
+        let expected = naive::moved(&Cells::from(GLIDER), lift);
+        assert_eq!(naive::cells(&read(file.as_bytes()).expect(file).0), expected, "{file}");
+    }
+}
+
+#[test]
+fn damaged_files_are_refused_with_line_and_cause() {
+    let cases: [(&[u8], Option<usize>, &str); 12] = [
+        (b"", None, "empty"),
+        (b"x\0 \0=\0", None, "UTF-16"),
+        (b"<html>", None, "HTML"),
+        (&gzip(b"bo$2bo$3o!")[..20], None, "gzip"),
+        (b"x = 3, y = 3\nbo$2bo", Some(2), "cut short"),
+        (b"x = 3, y = 3\r\nbo$\r\n2bq$3o!", Some(3), "'q'"),
+        (b"x = 3, y = 3\n0o!", Some(2), "count of 0"),
+        (b"x = 3, y = 3\n1000000000000000000000000000000o!", Some(2), "limit"),
+        (b"x = 3, y = 3, rule = 345/2/4\no!", Some(1), "Generations"),
+        (b"#r 23/36\nx = 3, y = 3, rule = B3/S23\no!", Some(2), "contradicts"),
+        (b"x = 1, y = 1, rule = LifeHistory\nF!", Some(2), "state 6"),
+        (b"[M2]\n*$\n5 1 0 0 0", Some(3), "level 4"),
+    ];
+    for (bytes, line, cause) in cases {
+        let error = read(bytes).expect_err(cause);
+        assert!(error.line() == line && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_long_run_costs_no_more_than_a_short_one() {
+    let (line, _) = read(b"x = 0, y = 0\n1000000000000000o!").unwrap();
+    assert_eq!(line.population(), 1_000_000_000_000_000u64.into());
+    assert!(matches!(line.write(Format::Plaintext, io::sink()), Err(WriteError::TooLarge(_))));
+}
+
+#[test]
+fn reading_stops_at_the_memory_limit() {
+    let options = ReadOptions { memory_bytes: Some(8 << 20), ..ReadOptions::default() };
+    let leaf = |n: u32| (0..4).map(|digit| format!("{}o4$", (n >> (4 * digit) & 15) + 1)).collect::<String>();
+    let (long, varied) = (vec![b' '; 4 << 20], (0..30_000).map(leaf).collect::<String>());
+    for bytes in [&gzip(&long), &long, varied.as_bytes()] {
+        assert!(Pattern::read(bytes, &options).unwrap_err().is_out_of_memory());
+    }
+}
+
+#[test]
+fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.mc");
+    std::fs::write(&path, "old").unwrap();
+    let fail_half_way = |file: &mut std::fs::File| {
+        file.write_all(b"new").and(Err::<(), _>(io::ErrorKind::StorageFull.into()))
+    };
+    assert!(replace_file(&path, fail_half_way).is_err());
+    assert_eq!(
+        (std::fs::read_to_string(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+        ("old".into(), 1)
+    );
+}

@@ -1,0 +1,58 @@
+//! The binary, end to end.
+
+mod commands;
+#[cfg(unix)]
+mod long_runs;
+
+use std::process::{Command, Output};
+
+/// An empty folder to run the binary in.
+struct Sandbox(tempfile::TempDir);
+
+struct Ended {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl From<Output> for Ended {
+    fn from(output: Output) -> Self {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lifequery"));
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, line: &str) -> Ended {
+        self.command(line).output().unwrap().into()
+    }
+
+    /// The output of a command that must succeed.
+    fn output(&self, line: &str) -> String {
+        let ended = self.run(line);
+        assert_eq!(ended.status, 0, "{line}: {}", ended.err);
+        ended.out
+    }
+
+    fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+}
