@@ -34,7 +34,7 @@ mod storage;
 pub use analysis::{Answer, Claim, Cycle, Fate, Simulation, Verdict, check, find_fate, generations, run};
 pub use board::{Board, BoardError};
 pub use formats::{Format, ReadError, ReadOptions, Warning, WriteError};
-pub use limits::{Limits, Progress, Stopped};
+pub use limits::{Engine, Limits, Progress, Stopped};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Bounds, CountError, Pattern, Rule, RuleError, parse_count};
 pub use storage::{Checkpoint, CheckpointError};

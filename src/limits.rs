@@ -20,10 +20,24 @@ pub struct Limits {
     pub memory_bytes: Option<u64>,
     /// The default is every core. Answers never depend on it.
     pub threads: Option<NonZeroUsize>,
+    /// Run on this engine wherever it can. The default measures and switches. Answers never depend on it.
+    pub engine: Option<Engine>,
     /// Stop within a fraction of a second once this is set.
     pub cancel: Option<Arc<AtomicBool>>,
     /// Called about ten times a second.
     pub progress: Option<OnProgress>,
+}
+
+/// A way to advance a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Remembers what each square becomes. It is the fastest on regular patterns and far futures.
+    Hashlife,
+    /// Hashlife that keeps opposite streams of ships apart.
+    Streamlife,
+    /// Brute force on the parts that are changing, for chaos.
+    Tiles,
 }
 
 type OnProgress = Arc<dyn Fn(&Progress) + Send + Sync>;

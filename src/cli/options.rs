@@ -2,8 +2,8 @@
 
 use super::meter::Meter;
 use super::signals;
-use clap::Args;
-use lifequery::{BigUint, Limits, Rule, parse_count};
+use clap::{Args, ValueEnum};
+use lifequery::{BigUint, Engine, Limits, Rule, parse_count};
 use num_traits::Zero;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -25,10 +25,26 @@ pub struct EngineOptions {
     /// How many threads may work [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
+    /// How to advance the pattern; answers never depend on it
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    engine: EngineChoice,
     /// Report progress on standard error as a plain line every 10 seconds, or every SECONDS
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "10")]
     progress: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum EngineChoice {
+    /// Measure, and switch to whichever is fastest
+    #[default]
+    Auto,
+    /// For regular patterns and far futures
+    Hashlife,
+    /// For streams of ships that pass each other
+    Streamlife,
+    /// For chaos
+    Tiles,
 }
 
 impl EngineOptions {
@@ -36,6 +52,12 @@ impl EngineOptions {
     pub fn limits(&self, timeout: Timeout, meter: Meter) -> Limits {
         let (mut limits, meter) = (Limits::default(), meter.logging_every(self.progress));
         (limits.timeout, limits.memory_bytes, limits.threads) = (timeout.0, self.memory, self.threads);
+        limits.engine = match self.engine {
+            EngineChoice::Auto => None,
+            EngineChoice::Hashlife => Some(Engine::Hashlife),
+            EngineChoice::Streamlife => Some(Engine::Streamlife),
+            EngineChoice::Tiles => Some(Engine::Tiles),
+        };
         limits.cancel = Some(signals::cancel_flag());
         limits.progress = Some(Arc::new(move |progress| meter.show(progress)));
         limits

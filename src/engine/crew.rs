@@ -53,6 +53,12 @@ impl Crew {
         }
     }
 
+    /// Counts work that no solver did.
+    pub fn charge(&mut self, total: u64, sweeping: u64) {
+        let work = &mut self.solvers[0].work;
+        (work.total, work.sweeping) = (work.total + total, work.sweeping + sweeping);
+    }
+
     pub fn work(&self) -> Work {
         let add = |sum: Work, solver: &Solver| Work {
             total: sum.total + solver.work.total,

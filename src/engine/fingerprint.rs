@@ -8,8 +8,9 @@
 //! Different fingerprints prove that patterns differ. Equal ones prove nothing.
 
 use super::slab::{Refused, Slab, prefetch};
+use super::state::Layers;
 use super::store::{Store, Table};
-use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Nodes, Quadrants, Square};
+use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Nodes, Quadrants};
 
 const PRIME: u64 = (1 << 61) - 1;
 
@@ -126,14 +127,15 @@ impl Fingerprints {
     }
 
     /// Also returns how many nodes were new.
-    pub fn of(&mut self, store: &Store, root: Square) -> Result<(u64, u64), Refused> {
+    pub fn of(&mut self, store: &Store, layers: Layers) -> Result<(u64, u64), Refused> {
+        let root = layers[0];
         self.cover(store, root.level)?;
         let Self { bases, points, cache, fresh, .. } = self;
         let inverse_square = |base: u64| power(base, PRIME - 3);
         let points =
             points.get_or_insert_with(|| Box::new([*bases, bases.map(inverse_square)].map(Point::new)));
 
-        let mut children = root.quadrants.to_vec();
+        let mut children = layers.map(|layer| layer.quadrants).concat();
         let mut lowest = root.level;
         while lowest > LEAF_LEVEL && !children.is_empty() {
             lowest -= 1;
@@ -173,7 +175,9 @@ impl Fingerprints {
             count += fresh[level - LEAF_LEVEL].len() as u64;
         }
         let factors = points.each_mut().map(|point| point.factors(root.level));
-        let [first, second] = combine(&factors, &cache[root.level - 1 - LEAF_LEVEL], root.quadrants);
+        let [a, b] =
+            layers.map(|layer| combine(&factors, &cache[root.level - 1 - LEAF_LEVEL], layer.quadrants));
+        let [first, second] = [0, 1].map(|point| reduce((a[point] + b[point]).into()));
         Ok((multiply(multiply(first, first), second), count))
     }
 }

@@ -2,11 +2,13 @@
 
 use super::kernel::{KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
 use super::store::{BYTES_PER_LEVEL, Plan};
+use super::streams::Flow;
 use super::{State, Universe};
 use crate::limits::{Progress, Stopped};
 use crate::pattern::node::{NO_QUADRANTS, NodeId, Nodes, Quadrants, Square};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
+use std::time::Instant;
 
 /// A number of generations that one jump can take.
 #[derive(Clone, Copy, Debug)]
@@ -27,114 +29,152 @@ impl Step {
         Self { log2: KERNEL_STEP_LOG2, kernel_generations: generations }
     }
 
+    pub fn log2(self) -> usize {
+        self.log2
+    }
+
     pub fn generations(self) -> BigUint {
         BigUint::from(self.kernel_generations) << (self.log2 - KERNEL_STEP_LOG2)
     }
 }
 
-pub(crate) enum Jump {
-    Done(State),
-    /// The allowance ran out. The memo keeps what was solved, so trying again, or trying a shorter jump,
+/// How long a jump may take.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// A value of `Work::total`.
+    pub until_work: u64,
+    pub deadline: Option<Instant>,
+}
+
+impl Allowance {
+    pub fn is_spent(&self, work: u64) -> bool {
+        work >= self.until_work || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// Why a jump has no result.
+pub(super) enum Halt {
+    Stopped(Stopped),
+    /// The allowance ran out. The memos keep what was solved, so trying again, or trying a shorter jump,
     /// repeats little.
     GaveUp {
         /// The base-2 logarithm of the share that was done.
         progress_log2: f64,
     },
+    /// StreamLife ran out of room.
+    Collected,
+}
+
+impl From<Stopped> for Halt {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
+}
+
+impl Halt {
+    /// The halt of a job of size `whole`, which had `done` behind it and halted in a `part`.
+    pub fn within(self, done: f64, part: f64, whole: f64) -> Self {
+        let Self::GaveUp { progress_log2 } = self else { return self };
+        Self::GaveUp { progress_log2: ((done + part * progress_log2.exp2()) / whole).log2() }
+    }
 }
 
 impl Universe {
-    /// Advances `state` by `step`, unless that takes more than `allowance` lookups.
-    pub fn jump(&mut self, state: &State, step: Step, allowance: u64) -> Result<Jump, Stopped> {
+    /// Advances `state` by `step`: by Hashlife with one layer, or by StreamLife with two.
+    pub(super) fn jump<const LAYERS: usize>(
+        &mut self,
+        state: &State,
+        step: Step,
+        allowance: Allowance,
+    ) -> Result<State, Halt> {
         self.check_limits(|_| BigUint::ZERO)?;
-        let generation = &state.generation + step.generations();
-        if state.is_empty() {
-            return Ok(Jump::Done(self.registry.state(Square::EMPTY, Default::default(), generation)));
-        }
         // A root keeps the level that its jumps need, so that its grid stays the same from one to the next.
         let base_level = step.log2 + 2;
-        let (root, trimmed) = self.store.trim(state.root(), base_level);
-        let (root_level, level) = (root.level, root.level.max(base_level) + 1);
-        let root = self.registry.state(root, Default::default(), BigUint::ZERO);
+        let (roots, trimmed) =
+            self.store.trim_all::<LAYERS>(std::array::from_fn(|at| state.layers()[at]), base_level);
+        let (root_level, level) = (roots[0].level, roots[0].level.max(base_level) + 1);
+        let roots = self.registry.state(roots, Default::default(), BigUint::ZERO);
         self.make_room((level + 1).saturating_sub(self.store.top_level()) * BYTES_PER_LEVEL)?;
         self.store.add_levels(level);
-        let padded = self.pad(root.root(), level)?;
+        let padded = self.pad(&roots.layers()[..LAYERS], level)?;
 
         // The grid slips by 2^log2, so this bit of the corner alternates, and the direction with it.
         let power = |exponent: usize| BigInt::one() << exponent;
         let margin = power(level - 1) - power(root_level - 1);
-        let mut corner: [BigInt; 2] =
-            [0, 1].map(|axis| &state.corner[axis] + BigInt::from(trimmed[axis].clone()) - &margin);
+        let mut corner = state.corner_moved(trimmed).map(|along| along - &margin);
         let backward = corner[0].bit(step.log2 as u64);
         corner
             .iter_mut()
             .for_each(|along| *along += if backward { -power(step.log2) } else { power(step.log2) });
-        let mut square = NO_QUADRANTS;
-        square[if backward { 3 } else { 0 }] = padded;
+        let mut squares = [NO_QUADRANTS; LAYERS];
+        squares.iter_mut().zip(padded).for_each(|(square, id)| square[if backward { 3 } else { 0 }] = id);
 
         self.store
             .begin(Plan { base_level, kernel_generations: step.kernel_generations, backward }, level + 1);
-        let outcome = self.solve(level + 1, &[square], step, allowance);
-        let result = self.crew.solvers[0].answers()[0];
-        let progress_log2 = self.crew.solvers[0].progress_log2(base_level);
-        self.end_solving();
-        if !outcome? {
-            return Ok(Jump::GaveUp { progress_log2 });
-        }
-        let root = Square { level, quadrants: self.store.quadrants(level, result) };
-        Ok(Jump::Done(self.registry.state(root, corner, generation)))
+        let results = match squares[..] {
+            [first, second] => Flow::new(self, allowance).solve(level + 1, &[[first, second]])?.concat(),
+            _ => self.solve(level + 1, &squares, allowance)?,
+        };
+        let roots: [Square; LAYERS] =
+            std::array::from_fn(|at| Square { level, quadrants: self.store.quadrants(level, results[at]) });
+        Ok(state.followed_by(&mut self.registry, roots, corner, step.generations()))
     }
 
-    /// The node of `level` that has `square` at its centre.
-    fn pad(&mut self, square: Square, level: usize) -> Result<NodeId, Stopped> {
-        let mut quadrants = square.quadrants;
-        for level in square.level..level {
-            let mut around: [Quadrants; 4] = [NO_QUADRANTS; 4];
-            (0..4).for_each(|quadrant| around[quadrant][3 - quadrant] = quadrants[quadrant]);
-            quadrants.copy_from_slice(&self.intern_branches(level, &around)?);
+    /// The nodes of `level` that have `squares`, which are of one level, at their centres.
+    fn pad(&mut self, squares: &[Square], level: usize) -> Result<Vec<NodeId>, Stopped> {
+        let mut quadrants: Vec<NodeId> = squares.iter().flat_map(|square| square.quadrants).collect();
+        for level in squares[0].level..level {
+            let mut around = vec![NO_QUADRANTS; quadrants.len()];
+            quadrants.iter().enumerate().for_each(|(index, &id)| around[index][3 - index % 4] = id);
+            quadrants = self.intern_branches(level, &around)?;
         }
-        Ok(self.intern_branches(level, &[quadrants])?[0])
+        self.intern_branches(level, quadrants.as_chunks().0)
     }
 
-    /// Runs the current plan on `squares`. Returns whether it finished within the allowance.
-    fn solve(
+    /// Runs the current plan on `squares`, by Hashlife.
+    pub(super) fn solve(
         &mut self,
         level: usize,
         squares: &[Quadrants],
-        step: Step,
-        allowance: u64,
-    ) -> Result<bool, Stopped> {
-        let work_before = self.work().total;
+        allowance: Allowance,
+    ) -> Result<Vec<NodeId>, Halt> {
         self.crew.solvers.iter_mut().for_each(|solver| solver.prepare(level));
+        let outcome =
+            self.take_turns(level, squares, allowance).map(|()| self.crew.solvers[0].answers().to_vec());
+        if !self.is_broken {
+            self.crew.solvers.iter_mut().for_each(|solver| solver.finish(&self.store));
+            self.tick();
+        }
+        outcome
+    }
+
+    fn take_turns(&mut self, level: usize, squares: &[Quadrants], allowance: Allowance) -> Result<(), Halt> {
+        let (work_before, base_level) = (self.work().total, self.store.plan().base_level);
         self.crew.solvers[0].start(&self.store, squares);
         let mut work_at_review = work_before;
         while !self.crew.solvers[0].is_idle() {
             let spent = self.work().total - work_before;
-            if spent >= allowance {
-                return Ok(false);
-            }
             // A small job is over before another thread could wake.
             let together = spent >= self.tuning.lookups_alone;
             if together {
+                if allowance.is_spent(self.work().total) {
+                    return Err(Halt::GaveUp {
+                        progress_log2: self.crew.solvers[0].progress_log2(base_level),
+                    });
+                }
                 self.crew.hire(self.watch.limits.threads);
                 self.crew.solvers.iter_mut().for_each(|solver| solver.prepare(level));
             }
             let turn =
                 if together { self.tuning.lookups_per_turn } else { self.tuning.lookups_alone - spent };
-            self.crew.take_turn(&self.store, &self.kernel, turn.min(allowance - spent), together);
+            self.crew.take_turn(&self.store, &self.kernel, turn, together);
             self.unblock()?;
             if self.work().total - work_at_review >= self.tuning.lookups_per_turn {
                 work_at_review = self.work().total;
-                self.review(step)?;
+                self.review(level.min(base_level))?;
             }
         }
-        Ok(true)
-    }
-
-    fn end_solving(&mut self) {
-        if !self.is_broken {
-            self.crew.solvers.iter_mut().for_each(|solver| solver.finish(&self.store));
-            self.tick();
-        }
+        Ok(())
     }
 
     fn unblock(&mut self) -> Result<(), Stopped> {
@@ -149,33 +189,33 @@ impl Universe {
     }
 
     /// The housekeeping between turns.
-    fn review(&mut self, step: Step) -> Result<(), Stopped> {
+    fn review(&mut self, base_level: usize) -> Result<(), Stopped> {
         self.tick();
         self.frame_bytes = self.crew.solvers.iter().map(|solver| solver.bytes()).sum();
         if self.tuning.collect_always {
             self.collect(usize::MAX)?;
         }
         self.check_limits(|solver| {
-            let done_log2 = step.log2 as f64 + solver.progress_log2(step.log2 + 2);
+            let done_log2 = (base_level - 2) as f64 + solver.progress_log2(base_level);
             let shift = (done_log2 - 52.0).max(0.0) as usize;
             BigUint::from((done_log2 - shift as f64).exp2() as u64) << shift
         })
     }
 
-    fn check_limits(
+    pub(super) fn check_limits(
         &mut self,
         within_jump: impl FnOnce(&super::solver::Solver) -> BigUint,
     ) -> Result<(), Stopped> {
         if self.is_broken {
             return Err(self.out_of_memory());
         }
-        let Self { watch, crew, store, milestone, outside_bytes, .. } = self;
+        let Self { watch, crew, store, streams, milestone, outside_bytes, .. } = self;
         watch.check(|| Progress {
             generations: match milestone {
                 Milestone::Running(from) => &*from + within_jump(&crew.solvers[0]),
                 Milestone::Searched(periods) => periods.clone(),
             },
-            memory_bytes: (store.bytes() + *outside_bytes) as u64,
+            memory_bytes: (store.bytes() + streams.bytes() + *outside_bytes) as u64,
         })
     }
 }

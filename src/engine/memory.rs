@@ -17,14 +17,14 @@ impl Universe {
     }
 
     /// What the tables may take.
-    fn budget_bytes(&self) -> usize {
+    pub(super) fn budget_bytes(&self) -> usize {
         let elsewhere = PROCESS_BYTES + self.outside_bytes + self.frame_bytes + self.fingerprints.bytes();
         let left = usize::try_from(self.limit_bytes()).unwrap_or(usize::MAX).saturating_sub(elsewhere);
         left / (HEADROOM_DIVISOR + 1) * HEADROOM_DIVISOR
     }
 
     pub(super) fn has_room(&self, extra_bytes: usize) -> bool {
-        let wanted = self.store.bytes() + extra_bytes;
+        let wanted = self.store.bytes() + self.streams.bytes() + extra_bytes;
         let is_modest = self.watch.limits.memory_bytes.is_none()
             && wanted + self.outside_bytes < MODEST_BYTES as usize / 2;
         is_modest || wanted <= self.budget_bytes()
@@ -96,6 +96,7 @@ impl Universe {
     /// Returns the memory that the survivors need. See `gc::collect`.
     pub(super) fn collect(&mut self, target_bytes: usize) -> Result<usize, Stopped> {
         self.fingerprints.forget();
+        (self.streams, self.collections) = (Default::default(), self.collections + 1);
         let budget_bytes = self.budget_bytes();
         let Self { store, crew, registry, scratch_ids, .. } = self;
         crew.solvers.iter_mut().for_each(|solver| solver.release(store));

@@ -1,4 +1,5 @@
-//! Advances patterns by Hashlife: a canonical quadtree with a memoised step.
+//! Advances patterns. Three engines share one canonical quadtree: Hashlife (`solver`), StreamLife (`streams`)
+//! and a tiled stepper (`tiles`). `pace` splits a run into leaps, and `race` picks the engine for each.
 //!
 //! All of the crate's `unsafe` code is in `slab`.
 
@@ -11,13 +12,16 @@ mod memo;
 mod memory;
 mod nodes;
 mod pace;
+mod race;
 mod slab;
 mod solver;
 mod state;
 mod store;
+mod streams;
 mod team;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod watch;
 
 pub(crate) use jump::Milestone;
@@ -45,6 +49,10 @@ pub(crate) struct Tuning {
     pub lookups_per_leap: u64,
     /// How many times the cost of sweeping the pattern such a jump may take, if that is more.
     pub leap_to_sweep: u64,
+    /// A pass over fewer tiles than this stays on one thread.
+    pub tiles_alone: u64,
+    /// The engines take turns after this long, however they fare.
+    pub forced_stint: Option<std::time::Duration>,
     pub collect_always: bool,
     pub fingerprint_bases: [u64; 2],
 }
@@ -57,6 +65,8 @@ impl Default for Tuning {
             lookups_alone: 1 << 15,
             lookups_per_leap: 1 << 25,
             leap_to_sweep: 64,
+            tiles_alone: 192,
+            forced_stint: None,
             collect_always: false,
             fingerprint_bases: fingerprint::BASES,
         }
@@ -74,7 +84,8 @@ pub(crate) struct Universe {
     /// Ids, by level, that must survive a collection but are in no state or frame.
     scratch_ids: Vec<(usize, Vec<NodeId>)>,
     fingerprints: Fingerprints,
-    pace: pace::Pace,
+    streams: streams::Streams,
+    collections: u64,
     watch: watch::Watch,
     tuning: Tuning,
     /// Memory that the caller holds, such as the loaded pattern.
@@ -95,7 +106,8 @@ impl Universe {
             registry: Default::default(),
             scratch_ids: Vec::new(),
             fingerprints: Fingerprints::new(tuning.fingerprint_bases),
-            pace: Default::default(),
+            streams: Default::default(),
+            collections: 0,
             watch: watch::Watch::new(limits),
             tuning,
             outside_bytes: 0,
@@ -129,7 +141,7 @@ impl Universe {
             ids = self.intern_branches(level, &nodes)?;
         }
         let root = Square { quadrants: root.quadrants.map(|child| ids[child.index()]), ..root };
-        Ok(self.registry.state(root, pattern.corner.clone(), generation))
+        Ok(self.registry.state([root], pattern.corner.clone(), generation))
     }
 
     /// The state's cells, with the universe's rule.
@@ -138,31 +150,45 @@ impl Universe {
             return Err(self.out_of_memory());
         }
         // The copy is smaller than the node tables, which have an index and garbage besides.
+        let [Square { level, .. }, second] = state.layers();
         let node_bytes = |store: &Store| {
             let used = |table: Table| table.bytes_for(store.fill(table).0);
-            (LEAF_LEVEL..state.root().level).map(|level| used(Table::Nodes { level })).sum()
+            let one_copy: usize = (LEAF_LEVEL..level).map(|level| used(Table::Nodes { level })).sum();
+            // Two layers are united in a builder, which hashes its nodes.
+            one_copy * if second.is_empty() { 1 } else { 3 }
         };
         if !self.has_room(node_bytes(&self.store)) {
             self.collect(0)?;
             self.make_room(node_bytes(&self.store))?;
         }
-        let (root, moved) = self.store.trim(state.root(), BRANCH_LEVEL);
-        let corner = [0, 1].map(|axis| &state.corner[axis] + BigInt::from(moved[axis].clone()));
-        Ok(Pattern::new(Tree::gather(&self.store, root), corner).with_rule(self.rule.clone()))
+        let (layers, moved) = self.store.trim_all(state.layers(), BRANCH_LEVEL);
+        Ok(Pattern::new(Tree::union(&self.store, layers), state.corner_moved(moved))
+            .with_rule(self.rule.clone()))
+    }
+
+    /// The same cells in one layer.
+    fn united(&mut self, state: &State) -> Result<State, Stopped> {
+        if state.layers()[1].is_empty() {
+            return Ok(state.clone());
+        }
+        let pattern = self.snapshot(state)?;
+        self.reserve(pattern.tree.bytes())?;
+        let united = self.load(&pattern, state.generation.clone());
+        self.release(pattern.tree.bytes());
+        united
     }
 
     /// Equal for all moved copies of a pattern, and almost surely different otherwise.
     pub fn fingerprint(&mut self, state: &State) -> Result<u64, Stopped> {
-        let level = state.root().level;
+        let level = state.layers()[0].level;
         if !self.has_room(self.fingerprints.bytes_needed(&self.store, level)) {
             self.collect(0)?;
             self.make_room(self.fingerprints.bytes_needed(&self.store, level))?;
         }
         let (fingerprint, new_nodes) =
-            self.fingerprints.of(&self.store, state.root()).map_err(|_| self.out_of_memory())?;
+            self.fingerprints.of(&self.store, state.layers()).map_err(|_| self.out_of_memory())?;
         // A new node costs about as much as two lookups.
-        let work = &mut self.crew.solvers[0].work;
-        (work.total, work.sweeping) = (work.total + 2 * new_nodes, work.sweeping + 2 * new_nodes);
+        self.crew.charge(2 * new_nodes, 2 * new_nodes);
         Ok(fingerprint)
     }
 

@@ -1,27 +1,46 @@
-//! Any number of generations, as a series of jumps that each take about a second at most.
+//! Any number of generations, as a series of leaps that each take a few seconds at most.
 //!
 //! The count's low bits go first, so a growing pattern takes its short jumps while it is small. A jump
 //! that proves too long is given up for shorter ones, which find its partial results in the memo. So
 //! there is always a recent state to save or to report, and a fast run is still a single jump.
 
-use super::jump::{Jump, Milestone, Step};
+use super::jump::{Allowance, Halt, Milestone, Step};
 use super::kernel::{KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
+use super::race::Race;
+use super::streams::MAX_STREAM_LEVEL;
 use super::{State, Universe};
-use crate::limits::Stopped;
+use crate::limits::{Engine, Stopped};
 use crate::pattern::MAX_COUNT_BITS;
+use crate::pattern::node::Square;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::time::{Duration, Instant};
 
+const TILE_LEAP: Duration = Duration::from_millis(500);
+/// A jump is given up when it has cost this many times its target.
+const PATIENCE: u64 = 8;
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
     /// The longest jump worth trying.
     stride_log2: usize,
     /// What it cost to sweep the pattern last time.
     sweep_lookups: u64,
+    race: Race,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { stride_log2: usize::MAX, sweep_lookups: 0 }
+        Self { stride_log2: usize::MAX, sweep_lookups: 0, race: Race::default() }
     }
+}
+
+enum Attempt {
+    Done(State),
+    /// About this many generations' worth of the work is done and remembered.
+    Partial(f64),
+    /// The engine cannot take this pattern, or not in this memory.
+    Unfit,
 }
 
 impl Universe {
@@ -33,7 +52,7 @@ impl Universe {
         Ok(state)
     }
 
-    /// Takes one jump toward generation `goal`, which lies ahead.
+    /// Takes one leap toward generation `goal`, which lies ahead.
     pub fn leap(&mut self, state: &State, goal: &BigUint) -> Result<State, Stopped> {
         let remaining = goal - &state.generation;
         if remaining.bits() > MAX_COUNT_BITS {
@@ -43,35 +62,92 @@ impl Universe {
             from.clone_from(&state.generation);
         }
         if state.is_empty() {
-            return Ok(self.registry.state(state.root(), Default::default(), goal.clone()));
+            return Ok(self.registry.state([Square::EMPTY], Default::default(), goal.clone()));
         }
-        let odd_generations =
-            (remaining.iter_u32_digits().next().unwrap_or(0) % u32::from(KERNEL_GENERATIONS)) as u8;
+        let (mut pace, mut jump_began) = (state.pace, self.work().total);
+        let mut forced = self.watch.limits.engine;
         loop {
-            let log2 = self.pace.stride_log2.min(remaining.trailing_zeros().unwrap_or(0) as usize);
-            let step = if odd_generations > 0 { Step::few(odd_generations) } else { Step::power(log2) };
-            // Sweeping is the price of splitting a run, so it is held to a few percent.
-            let target = self
-                .tuning
-                .lookups_per_leap
-                .max(self.pace.sweep_lookups.saturating_mul(self.tuning.leap_to_sweep));
-            let allowance = if log2 <= KERNEL_STEP_LOG2 { u64::MAX } else { 3 * target };
-            let before = self.work();
-            let jump = self.jump(state, step, allowance)?;
-            let after = self.work();
-            match jump {
-                Jump::Done(next) => {
-                    self.pace.sweep_lookups = after.sweeping - before.sweeping;
-                    if log2 == self.pace.stride_log2 && after.total - before.total < target / 2 {
-                        self.pace.stride_log2 += 1;
-                    }
+            if forced.is_none() && pace.race.time_left().is_zero() {
+                self.start_stint(&mut pace.race, state, to_f64(&remaining));
+            }
+            let (engine, started) = (forced.unwrap_or(pace.race.runner()), Instant::now());
+            let time = forced.is_none().then(|| pace.race.time_left());
+            let attempt = if engine == Engine::Tiles {
+                let next = self.run_tiles(state, &remaining, time.unwrap_or(TILE_LEAP).min(TILE_LEAP))?;
+                next.map_or(Attempt::Unfit, Attempt::Done)
+            } else {
+                let deadline = time.map(|time| started + time);
+                self.try_jump(state, engine, &remaining, &mut pace, &mut jump_began, deadline)?
+            };
+            match attempt {
+                Attempt::Done(mut next) => {
+                    pace.race.record(started.elapsed(), to_f64(&(&next.generation - &state.generation)), 0.0);
+                    next.pace = pace;
                     return Ok(next);
                 }
-                Jump::GaveUp { progress_log2 } => {
-                    let affordable = (log2 as f64 + progress_log2) as usize;
-                    self.pace.stride_log2 = affordable.clamp(KERNEL_STEP_LOG2, log2 - 1);
+                Attempt::Partial(generations) => pace.race.record(started.elapsed(), 0.0, generations),
+                Attempt::Unfit => {
+                    pace.race.retire_runner();
+                    forced = forced.and(Some(Engine::Hashlife));
                 }
             }
         }
     }
+
+    /// `jump_began` is the work before the first attempt at a jump of this length.
+    fn try_jump(
+        &mut self,
+        state: &State,
+        engine: Engine,
+        remaining: &BigUint,
+        pace: &mut Pace,
+        jump_began: &mut u64,
+        deadline: Option<Instant>,
+    ) -> Result<Attempt, Stopped> {
+        let odd_generations =
+            (remaining.iter_u32_digits().next().unwrap_or(0) % u32::from(KERNEL_GENERATIONS)) as u8;
+        let log2 = pace.stride_log2.min(remaining.trailing_zeros().unwrap_or(0) as usize);
+        let step = if odd_generations > 0 { Step::few(odd_generations) } else { Step::power(log2) };
+        let is_shortest = log2 <= KERNEL_STEP_LOG2;
+        // Sweeping is the price of splitting a run, so it is held to a few percent.
+        let target =
+            self.tuning.lookups_per_leap.max(pace.sweep_lookups.saturating_mul(self.tuning.leap_to_sweep));
+        let until_work =
+            if is_shortest { u64::MAX } else { jump_began.saturating_add(target.saturating_mul(PATIENCE)) };
+        let (allowance, sweeping) = (Allowance { until_work, deadline }, self.work().sweeping);
+        let jump = if engine == Engine::Hashlife {
+            let united = self.united(state)?;
+            self.jump::<1>(&united, step, allowance)
+        } else if state.layers()[0].level.max(step.log2() + 2) + 2 <= MAX_STREAM_LEVEL {
+            self.jump::<2>(state, step, allowance)
+        } else {
+            return Ok(Attempt::Unfit);
+        };
+        let spent = self.work().total - *jump_began;
+        let done_log2 = match jump {
+            Ok(next) => {
+                pace.sweep_lookups = self.work().sweeping - sweeping;
+                if log2 == pace.stride_log2 && spent < target / 2 {
+                    pace.stride_log2 += 1;
+                }
+                return Ok(Attempt::Done(next));
+            }
+            Err(Halt::Stopped(stopped)) => return Err(stopped),
+            Err(Halt::Collected) if is_shortest => return Ok(Attempt::Unfit),
+            Err(Halt::Collected) => {
+                (pace.stride_log2, *jump_began) = (log2 - 1, self.work().total);
+                return Ok(Attempt::Partial(0.0));
+            }
+            Err(Halt::GaveUp { progress_log2 }) => (step.generations().bits() - 1) as f64 + progress_log2,
+        };
+        if self.work().total >= until_work {
+            (pace.stride_log2, *jump_began) =
+                ((done_log2 as usize).clamp(KERNEL_STEP_LOG2, log2 - 1), self.work().total);
+        }
+        Ok(Attempt::Partial(done_log2.exp2()))
+    }
+}
+
+fn to_f64(count: &BigUint) -> f64 {
+    count.to_f64().unwrap_or(f64::INFINITY)
 }

@@ -15,7 +15,7 @@ use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NodeId, Nodes, Quadra
 /// pattern. A swept square gives not its centre but the half-size square just inside its top-left corner
 /// (or, `backward`, its bottom-right one), because that is simply four results of the level below. The
 /// grid therefore slips under the pattern by the length of the jump, and the next such jump slips it back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Plan {
     pub base_level: usize,
     /// What the kernel runs: fewer than 8 only in a jump of that few generations.
@@ -25,7 +25,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// The lowest level whose results belong to this plan alone.
-    fn first_own_level(&self) -> usize {
+    pub fn first_own_level(&self) -> usize {
         if self.kernel_generations < KERNEL_GENERATIONS { BRANCH_LEVEL } else { self.base_level + 1 }
     }
 }

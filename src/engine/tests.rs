@@ -3,6 +3,7 @@
 use super::kernel::instruction_sets;
 use super::nodes::NodeTable;
 use super::*;
+use crate::limits::Engine;
 use crate::naive::{self, Cells, seeded};
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -26,17 +27,26 @@ fn naive_walk(start: &Cells, rule: &Rule, steps: &[u64]) -> Vec<Cells> {
     steps.iter().scan(start.clone(), take).collect()
 }
 
-fn with_threads(threads: usize) -> Limits {
-    Limits { threads: threads.try_into().ok(), ..Limits::default() }
+const ENGINES: [Engine; 3] = [Engine::Hashlife, Engine::Streamlife, Engine::Tiles];
+
+fn with(engine: Option<Engine>, threads: usize) -> Limits {
+    Limits { engine, threads: threads.try_into().ok(), ..Limits::default() }
 }
 
-/// Pauses, shares work and gives jumps up as often as it can.
+/// Each engine, or none for switches among them.
+fn engine() -> impl Strategy<Value = Option<Engine>> {
+    prop::option::weighted(0.75, prop::sample::select(ENGINES.to_vec()))
+}
+
+/// Pauses, shares work, gives jumps up and switches engines as often as it can.
 fn restless() -> Tuning {
     Tuning {
         lookups_per_turn: 40,
         lookups_alone: 0,
         lookups_per_leap: 100,
         leap_to_sweep: 0,
+        tiles_alone: 0,
+        forced_stint: Some(std::time::Duration::from_micros(20)),
         ..Tuning::default()
     }
 }
@@ -53,7 +63,10 @@ proptest! {
         let expected = naive_walk(&soup, &rule, &steps);
         for (name, instructions) in instruction_sets() {
             let tuning = Tuning { instructions, ..Tuning::default() };
-            prop_assert_eq!(&walk(&naive::pattern(&soup, &rule), &steps, &Limits::default(), tuning), &expected, "{}", name);
+            for engine in ENGINES {
+                let found = walk(&naive::pattern(&soup, &rule), &steps, &with(Some(engine), 1), tuning);
+                prop_assert_eq!(&found, &expected, "{} {:?}", name, engine);
+            }
         }
     }
 
@@ -75,7 +88,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn collecting_at_every_pause_changes_nothing(
@@ -83,18 +96,19 @@ proptest! {
         rule in naive::rule(),
         steps in steps(),
         threads in prop::sample::select(vec![1, 2, 8]),
+        engine in engine(),
     ) {
         let tuning = Tuning { collect_always: true, ..restless() };
-        let found = walk(&naive::pattern(&soup, &rule), &steps, &with_threads(threads), tuning);
+        let found = walk(&naive::pattern(&soup, &rule), &steps, &with(engine, threads), tuning);
         prop_assert_eq!(found, naive_walk(&soup, &rule, &steps));
     }
 
     #[test]
-    fn long_jumps_are_the_same_at_any_thread_count(soup in naive::soup(48), steps in prop::collection::vec(100..600u64, 1..3)) {
+    fn long_jumps_are_the_same_at_any_thread_count(soup in naive::soup(48), steps in prop::collection::vec(100..600u64, 1..3), engine in engine()) {
         let expected = naive_walk(&soup, &Rule::LIFE, &steps);
         for threads in [1, 2, 8] {
-            for tuning in [Tuning { lookups_alone: 0, ..Tuning::default() }, Tuning { lookups_per_turn: 2000, ..restless() }] {
-                let found = walk(&naive::pattern(&soup, &Rule::LIFE), &steps, &with_threads(threads), tuning);
+            for tuning in [Tuning { lookups_alone: 0, tiles_alone: 0, ..Tuning::default() }, Tuning { lookups_per_turn: 2000, ..restless() }] {
+                let found = walk(&naive::pattern(&soup, &Rule::LIFE), &steps, &with(engine, threads), tuning);
                 prop_assert_eq!(&found, &expected, "{} threads", threads);
             }
         }
@@ -108,24 +122,98 @@ fn growth_at_light_speed_loses_no_cell() {
     for generation in 1..=129u64 {
         live = naive::step(&live, &seeds);
         if (generation - 1..=generation + 1).any(u64::is_power_of_two) {
-            assert_eq!(
-                walk(&start, &[generation], &Limits::default(), Tuning::default()),
-                [live.clone()],
-                "{generation}"
-            );
+            for engine in ENGINES {
+                let found = walk(&start, &[generation], &with(Some(engine), 1), Tuning::default());
+                assert_eq!(found, [live.clone()], "{generation} {engine:?}");
+            }
         }
     }
     assert_eq!(live.first().map(|cell| cell.0), Some(-129));
 }
 
+/// Two aperiodic streams that head for each other along `axis`, `gap` cells to one side.
+fn opposite_streams(axis: usize, gap: i64) -> Cells {
+    let (ship, (dx, dy)) =
+        if axis % 2 == 0 { ("bo$2bo$3o!", (1, 1)) } else { ("o2bo$4bo$o3bo$b4o!", (1, 0)) };
+    let ship = naive::cells(&ship.parse().unwrap());
+    let phases = [(0, 0), (17, 1), (29, 3), (50, 2), (63, 0)];
+    let stream: Cells = (phases.into_iter())
+        .flat_map(|(back, phase)| {
+            naive::moved(&naive::run(&ship, &Rule::LIFE, phase), (-back * dx, -back * dy))
+        })
+        .collect();
+    let opposite = stream.iter().map(|(x, y)| (80 * dx - x, 80 * dy + gap - y));
+    let turn = |(x, y): naive::Cell| if axis < 2 { (x, y) } else { (-y, x) };
+    stream.iter().copied().chain(opposite).map(turn).collect()
+}
+
+#[test]
+fn streams_on_every_axis_go_from_collision_to_clearance() {
+    for axis in 0..4 {
+        let mut outcomes = [0, 0];
+        for gap in (0..36).chain([70]) {
+            let (live, steps) = (opposite_streams(axis, gap), [32, 256, 133]);
+            let expected = naive_walk(&live, &Rule::LIFE, &steps);
+            let (start, limits) = (naive::pattern(&live, &Rule::LIFE), with(Some(Engine::Streamlife), 1));
+            assert_eq!(walk(&start, &steps, &limits, Tuning::default()), expected, "axis {axis}, gap {gap}");
+            outcomes[usize::from(expected[1].len() == live.len())] += 1;
+
+            let (mut universe, start) = Universe::of(&start, &limits, Tuning::default()).unwrap();
+            let split = universe.advance(&start, &32u8.into()).unwrap();
+            assert!(split.layers().iter().all(|layer| !layer.is_empty()), "axis {axis}, gap {gap}");
+            let united = universe.united(&split).unwrap();
+            assert_eq!(universe.fingerprint(&split), universe.fingerprint(&united));
+        }
+        assert!(outcomes[0] > 3 && outcomes[1] > 3, "{outcomes:?}");
+    }
+}
+
+#[test]
+fn layers_that_die_alone_but_not_together_are_not_advanced_alone() {
+    // The blind spot of lanes that ignore a square's border: the two halves of a line in row 3.
+    let mut universe = Universe::new(&Rule::LIFE, &with(Some(Engine::Streamlife), 1), Tuning::default());
+    let line: Cells = (0..32).map(|x| (x, 3)).collect();
+    let half = |parity: i64| {
+        let row = if parity == 0 { "ob".repeat(16) } else { "bo".repeat(16) };
+        universe.load(&format!("3${row}!").parse().unwrap(), BigUint::ZERO).unwrap()
+    };
+    let halves = [0, 1].map(half);
+    let layers = halves.each_ref().map(|half| half.layers()[0]);
+    let state = universe.registry.state(layers, Default::default(), BigUint::ZERO);
+    let later = universe.advance(&state, &8u8.into()).unwrap();
+    assert_eq!(naive::cells(&universe.snapshot(&later).unwrap()), naive::run(&line, &Rule::LIFE, 8));
+}
+
+#[test]
+fn tiles_follow_ships_far_and_drop_their_trails() {
+    let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
+    let [by_tiles, by_hashlife] = [Engine::Tiles, Engine::Hashlife].map(|engine| {
+        let limits = Limits { memory_bytes: Some(10 << 20), ..with(Some(engine), 2) };
+        walk(&acorn, &[40_003], &limits, Tuning { tiles_alone: 0, ..Tuning::default() })
+    });
+    assert_eq!((by_tiles[0].len(), &by_tiles), (633, &by_hashlife));
+}
+
+#[test]
+fn an_engine_that_cannot_take_a_pattern_leaves_it_to_hashlife() {
+    let gun = Pattern::builtin("gosper-glider-gun").unwrap();
+    let wide = crate::run(&gun, &(BigUint::from(30u8) << 70), &Limits::default()).unwrap();
+    for engine in ENGINES {
+        let later = crate::run(&wide, &30u8.into(), &with(Some(engine), 1)).unwrap();
+        assert_eq!(later.population(), wide.population() + 5u8, "{engine:?}");
+    }
+}
+
 #[test]
 fn a_small_memory_limit_gives_the_same_cells() {
     let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
-    let tight = Limits { memory_bytes: Some(8 << 20), ..Limits::default() };
-    let (mut universe, start) = Universe::of(&acorn, &tight, Tuning::default()).unwrap();
-    let end = universe.advance(&start, &5206u32.into()).unwrap();
-    assert!(universe.store.bytes() < 2 << 20);
-    assert_eq!(universe.snapshot(&end).unwrap().population(), 633u32.into());
+    for engine in ENGINES {
+        let tight = Limits { memory_bytes: Some(8 << 20), ..with(Some(engine), 2) };
+        let (mut universe, start) = Universe::of(&acorn, &tight, Tuning::default()).unwrap();
+        let end = universe.advance(&start, &5206u32.into()).unwrap();
+        assert!(universe.store.bytes() + universe.streams.bytes() < 2 << 20, "{engine:?}");
+        assert_eq!(universe.snapshot(&end).unwrap().population(), 633u32.into(), "{engine:?}");
+    }
 }
 
 #[test]

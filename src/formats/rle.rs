@@ -13,6 +13,7 @@ use nom::multi::many_till;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 use num_traits::{ToPrimitive, Zero};
+use std::hint::select_unpredictable;
 use std::io::{self, Write};
 
 const MAX_SIDE: u64 = 1 << 63;
@@ -161,9 +162,9 @@ impl Cursor {
     /// Returns the text after the `!`, if this line has it.
     fn read_line<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, Fault<'a>> {
         let mut input = line.as_bytes();
-        while !input.is_empty()
-            && let Ok((rest, (digits, symbol))) = item(input)
-        {
+        loop {
+            input = self.read_short_runs(input);
+            let Ok((rest, (digits, symbol))) = item(input) else { break };
             let from = |left: usize| &line[line.len() - left..];
             let (whole_item, symbol_on) = (input.len(), input.len() - digits.len());
             input = rest;
@@ -202,6 +203,34 @@ impl Cursor {
         Ok(None)
     }
 
+    /// Takes the `b` and `o` items that end within the current 64 cells, and returns the rest. Most of a
+    /// dense file goes this way, which has no branch that depends on the cells.
+    #[inline(always)]
+    fn read_short_runs<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
+        if self.count.is_some() || self.prefix.is_some() || self.x >= MAX_SIDE {
+            return input;
+        }
+        let (mut cells, mut column, mut count, mut taken) = (0u64, self.x % 64, 0u64, 0);
+        for (index, &byte) in input.iter().enumerate() {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let (is_digit, is_live) = (digit < 10, byte == b'o');
+            let run = select_unpredictable(is_digit, 0, count.max(1));
+            count = select_unpredictable(is_digit, 10 * count + digit, 0);
+            let is_plain = select_unpredictable(is_digit, count != 0, is_live | (byte == b'b'));
+            if !is_plain | (column + run + count >= 64) {
+                break;
+            }
+            cells |= ((u64::from(is_live) << run) - u64::from(is_live)) << column;
+            (column, taken) = (column + run, select_unpredictable(is_digit, taken, index + 1));
+        }
+        let word_start = self.x - self.x % 64;
+        if cells != 0 {
+            self.raster.add_word(self.y, word_start, cells);
+        }
+        self.x = word_start + column;
+        &input[taken..]
+    }
+
     /// Lays down a run of dead (0) or live (1) cells, or of row ends (`None`).
     #[inline(always)]
     fn apply(&mut self, state: Option<u8>) -> Result<(), Problem> {
@@ -213,8 +242,8 @@ impl Cursor {
         }
         if state == Some(1) {
             self.raster.add_run(self.y, from, to - 1);
-            self.allowance.check(self.raster.bytes())?;
         }
+        self.allowance.check(self.raster.bytes())?;
         (self.x, self.y) = if state.is_some() { (to, self.y) } else { (0, to) };
         Ok(())
     }

@@ -56,6 +56,10 @@ impl Leaf {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    pub fn united(self, other: Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] | other.0[i]))
+    }
+
     /// The leaf whose corner is at (`x`, `y`) in the 32 x 32 square that `quadrants` make.
     pub fn window(quadrants: &[Leaf; 4], x: usize, y: usize) -> Self {
         Self::from_rows(std::array::from_fn(|row| {
@@ -109,20 +113,26 @@ pub(crate) trait Nodes {
         square
     }
 
-    /// Halves `square`, down to `lowest_level`, while its cells fit. Also returns how far its corner moved.
-    fn trim(&self, mut square: Square, lowest_level: usize) -> (Square, [BigUint; 2]) {
+    /// Halves `squares`, which lie on top of each other, down to `lowest_level` while their cells fit. Also
+    /// returns how far their corner moved.
+    fn trim_all<const N: usize>(
+        &self,
+        mut squares: [Square; N],
+        lowest_level: usize,
+    ) -> ([Square; N], [BigUint; 2]) {
         let mut moved = [BigUint::ZERO, BigUint::ZERO];
         let occupied = |ids: &[NodeId]| ids.iter().filter(|id| !id.is_empty()).count();
-        while square.level > lowest_level.max(BRANCH_LEVEL) {
-            let grandchildren = square.quadrants.map(|id| self.quadrants(square.level - 1, id));
-            let (halves, all) = (nine_squares(grandchildren), occupied(grandchildren.as_flattened()));
+        for level in (lowest_level.max(BRANCH_LEVEL)..squares[0].level).rev() {
+            let grandchildren = squares.map(|square| square.quadrants.map(|id| self.quadrants(level, id)));
+            let (halves, all) =
+                (grandchildren.map(nine_squares), occupied(grandchildren.as_flattened().as_flattened()));
+            let fits = |&half: &usize| halves.iter().map(|nine| occupied(&nine[half])).sum::<usize>() == all;
             // The centre comes first, so that trimming undoes padding.
-            let fitting = [4, 1, 3, 5, 7, 0, 2, 6, 8].into_iter().find(|&i| occupied(&halves[i]) == all);
-            let Some(half) = fitting else { break };
-            moved[0] += BigUint::from(half % 3) << (square.level - 2);
-            moved[1] += BigUint::from(half / 3) << (square.level - 2);
-            square = Square { level: square.level - 1, quadrants: halves[half] };
+            let Some(half) = [4, 1, 3, 5, 7, 0, 2, 6, 8].into_iter().find(fits) else { break };
+            moved[0] += BigUint::from(half % 3) << (level - 1);
+            moved[1] += BigUint::from(half / 3) << (level - 1);
+            squares = halves.map(|nine| Square { level, quadrants: nine[half] });
         }
-        (square, moved)
+        (squares, moved)
     }
 }

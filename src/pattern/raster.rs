@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Nodes, Square};
 use super::tree::Tree;
 
-/// Columns `first..=last`, which all hold `content`: 16 cells, or the ids of two nodes.
+/// Columns `first..=last`, which all hold `content`: 64 cells, or the ids of two nodes.
 #[derive(Clone, Copy)]
 struct Span {
     first: u64,
@@ -24,7 +24,7 @@ impl Row {
     /// within a column into what the column holds.
     #[inline]
     fn fill(&mut self, first: u64, last: u64, pack_log2: usize, content: impl Fn(u64) -> u64) {
-        let full = (1u64 << (1 << pack_log2)) - 1;
+        let full = u64::MAX >> (64 - (1 << pack_log2));
         let within = (1 << pack_log2) - 1;
         let (head, tail) = (full << (first & within) & full, full >> (within - (last & within)));
         let (first, last) = (first >> pack_log2, last >> pack_log2);
@@ -77,6 +77,7 @@ fn drain_columns<const N: usize>(rows: &mut [Row; N], mut report: impl FnMut(u64
 
 /// Coordinates are `u64`, so the root has level 64.
 const ROOT_LEVEL: usize = 64;
+const WORD_LOG2: usize = 6;
 
 /// Takes runs from top to bottom and, within a row, from left to right.
 pub(crate) struct Raster {
@@ -104,11 +105,22 @@ impl Raster {
     /// Makes cells `first..=last` of row `y` live.
     #[inline]
     pub fn add_run(&mut self, y: u64, first: u64, last: u64) {
+        self.row(y).fill(first, last, WORD_LOG2, |mask| mask);
+    }
+
+    /// Adds cells to the 64 of row `y` that start at `x`, a multiple of 64.
+    #[inline]
+    pub fn add_word(&mut self, y: u64, x: u64, cells: u64) {
+        self.row(y).add(x >> WORD_LOG2, x >> WORD_LOG2, cells);
+    }
+
+    #[inline]
+    fn row(&mut self, y: u64) -> &mut Row {
         if (y ^ self.y) >> LEAF_LEVEL != 0 {
             self.close_rows((y ^ self.y).ilog2() as usize);
         }
         (self.y, self.open_runs) = (y, self.open_runs + 1);
-        self.cells[y as usize % LEAF_SIDE].fill(first, last, LEAF_LEVEL, |mask| mask);
+        &mut self.cells[y as usize % LEAF_SIDE]
     }
 
     /// Finishes the current row of nodes at each level up to `top_level`.
@@ -120,7 +132,16 @@ impl Raster {
         };
         let row = &mut nodes[0][(*y >> LEAF_LEVEL & 1) as usize];
         drain_columns(cells, |first, last, rows| {
-            place(row, first, last, builder.add_leaf(Leaf::from_rows(rows.map(|row| row as u16))));
+            let mut leaf =
+                |at: u64| builder.add_leaf(Leaf::from_rows(rows.map(|row| (row >> (16 * at)) as u16)));
+            if first < last {
+                // Only the inside of a run spans several words.
+                return place(row, 4 * first, 4 * last + 3, leaf(0));
+            }
+            let used = rows.iter().fold(0, |used, row| used | row);
+            for at in (0..4).filter(|at| (used >> (16 * at)) as u16 != 0) {
+                place(row, 4 * first + at, 4 * first + at, leaf(at));
+            }
         });
         for level in LEAF_LEVEL + 1..=top_level {
             let (below, above) = nodes.split_at_mut(level - LEAF_LEVEL);

@@ -1,7 +1,7 @@
-//! Moving a tree's cells against its grid.
+//! Trees made from other trees: moved against the grid, or united.
 //!
-//! A node of the moved tree is a window on four neighbouring nodes of the old one. The window's offset
-//! is the same throughout a level, so each distinct group of four is worked out once.
+//! A new node depends on a small group of old ones: the four that a moved window covers, or the two that
+//! lie on top of each other. Each distinct group is worked out once.
 
 use super::builder::Builder;
 use super::node::{
@@ -9,6 +9,7 @@ use super::node::{
 };
 use super::tree::{Numbering, Tree};
 use num_bigint::{BigInt, Sign};
+use std::hash::Hash;
 
 impl Tree {
     /// The square of `level` whose corner is at `corner`, counted from this tree's corner.
@@ -23,31 +24,26 @@ impl Tree {
         // In two's complement a negative corner already has the bits of its offset in `start`.
         let bit = |axis: usize, index: usize| usize::from(corner[axis].bit(index as u64));
 
-        let mut windows = Numbering::default();
-        let top = windows.id(start);
-        let mut recipes: Vec<Vec<Quadrants>> = Vec::new();
-        for level in (BRANCH_LEVEL..=level).rev() {
-            let first = bit(0, level - 1) + 3 * bit(1, level - 1);
-            let groups = std::mem::take(&mut windows).values;
-            let split = |group: Quadrants| {
-                let nine = nine_squares(group.map(|id| self.quadrants(level, id)));
-                four_of_nine(&nine, first).map(|part| windows.id(part))
-            };
-            recipes.push(groups.into_iter().map(split).collect());
-        }
-
-        let mut builder = Builder::default();
+        let split = |level: usize, group: Quadrants| {
+            let nine = nine_squares(group.map(|id| self.quadrants(level, id)));
+            four_of_nine(&nine, bit(0, level - 1) + 3 * bit(1, level - 1))
+        };
         let [x, y] = [0, 1].map(|axis| (0..4).map(|index| bit(axis, index) << index).sum());
-        let cut = |group: Quadrants| builder.add_leaf(Leaf::window(&group.map(|id| self.leaf(id)), x, y));
-        let mut ids: Vec<NodeId> = windows.values.into_iter().map(cut).collect();
-        for (recipes, level) in recipes.into_iter().rev().zip(BRANCH_LEVEL..) {
-            ids = recipes
-                .iter()
-                .map(|parts| builder.join(level, parts.map(|part| ids[part.index()])))
-                .collect();
-        }
-        let root = Square { level, quadrants: builder.quadrants(level, ids[top.index()]) };
+        let cut = |group: Quadrants| Leaf::window(&group.map(|id| self.leaf(id)), x, y);
+        let (builder, root) = derive(level, split(level, start), split, cut);
         Tree::gather(&builder, builder.corner_square(root, lowest_level))
+    }
+
+    /// The cells of two squares of one level.
+    pub fn union(nodes: &impl Nodes, [first, second]: [Square; 2]) -> Tree {
+        if second.is_empty() {
+            return Tree::gather(nodes, first);
+        }
+        let zip = |[a, b]: [Quadrants; 2]| std::array::from_fn(|at| [a[at], b[at]]);
+        let split = |level: usize, pair: [NodeId; 2]| zip(pair.map(|id| nodes.quadrants(level, id)));
+        let unite = |[a, b]: [NodeId; 2]| nodes.leaf(a).united(nodes.leaf(b));
+        let (builder, root) = derive(first.level, zip([first.quadrants, second.quadrants]), split, unite);
+        Tree::gather(&builder, root)
     }
 
     /// The smallest tree that has these cells against its top and left edges. It is the same for all
@@ -56,4 +52,28 @@ impl Tree {
         let [[left, _], [top, _]] = self.extent().unwrap_or_default();
         self.reframe([&left.into(), &top.into()], self.root().level, BRANCH_LEVEL)
     }
+}
+
+/// The square of `level` whose quadrants come from the groups `top`. `split` gives the groups for the
+/// quadrants of a group of some level. The default group stands for empty space.
+fn derive<Group: Copy + Default + Eq + Hash>(
+    level: usize,
+    top: [Group; 4],
+    split: impl Fn(usize, Group) -> [Group; 4],
+    leaf: impl Fn(Group) -> Leaf,
+) -> (Builder, Square) {
+    let mut groups = Numbering::default();
+    let top = top.map(|group| groups.id(group));
+    let mut recipes: Vec<Vec<Quadrants>> = Vec::new();
+    for level in (BRANCH_LEVEL..level).rev() {
+        let wholes = std::mem::take(&mut groups).values;
+        recipes
+            .push(wholes.into_iter().map(|whole| split(level, whole).map(|part| groups.id(part))).collect());
+    }
+    let mut builder = Builder::default();
+    let mut ids: Vec<NodeId> = groups.values.into_iter().map(|group| builder.add_leaf(leaf(group))).collect();
+    for (recipes, level) in recipes.into_iter().rev().zip(BRANCH_LEVEL..) {
+        ids = recipes.iter().map(|parts| builder.join(level, parts.map(|part| ids[part.index()]))).collect();
+    }
+    (builder, Square { level, quadrants: top.map(|part| ids[part.index()]) })
 }

@@ -1,0 +1,73 @@
+//! Steps bitmaps in vector registers. One source serves every instruction set and every kind of rule.
+
+mod bits;
+mod logic;
+mod square;
+mod tile;
+
+pub(super) use square::Drifts;
+pub(super) use tile::{Around, Regions, TILE_SIDE, Tile, TileBatch, TileReport};
+
+use crate::pattern::Rule;
+use fearless_simd::{Fallback, Level, Simd, dispatch};
+use logic::{Life, Logic, Totalistic};
+
+/// The most generations that leave the centre of a 32 x 32 square exact, as a power of two.
+pub(crate) const KERNEL_STEP_LOG2: usize = 3;
+pub(crate) const KERNEL_GENERATIONS: u8 = 1 << KERNEL_STEP_LOG2;
+
+/// The instruction sets that this machine can run, by name, fastest first.
+pub(crate) fn instruction_sets() -> Vec<(&'static str, Level)> {
+    let _best = Level::new();
+    let mut sets = Vec::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        sets.extend(_best.as_avx512().map(|token| ("avx512", Level::Avx512(token))));
+        sets.extend(_best.as_avx2().map(|token| ("avx2", Level::Avx2(token))));
+        sets.extend(_best.as_sse2().map(|token| ("sse2", Level::Sse2(token))));
+    }
+    #[cfg(target_arch = "aarch64")]
+    sets.extend(_best.as_neon().map(|token| ("neon", Level::Neon(token))));
+    sets.push(("portable", Level::Fallback(Fallback::new())));
+    sets
+}
+
+/// The set that `LIFEQUERY_KERNEL` names, if the machine has it, or else the fastest.
+pub(crate) fn chosen_instruction_set() -> (&'static str, Level) {
+    let (sets, wanted) = (instruction_sets(), std::env::var("LIFEQUERY_KERNEL").unwrap_or_default());
+    *sets.iter().find(|set| set.0 == wanted).unwrap_or(&sets[0])
+}
+
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    instructions: Level,
+    logic: AnyLogic,
+}
+
+#[derive(Clone)]
+enum AnyLogic {
+    Life,
+    Totalistic(Totalistic),
+}
+
+impl Kernel {
+    pub fn new(rule: &Rule, instructions: Level) -> Self {
+        let logic =
+            if *rule == Rule::LIFE { AnyLogic::Life } else { AnyLogic::Totalistic(Totalistic::new(rule)) };
+        Self { instructions, logic }
+    }
+
+    fn run<T: Task>(&self, task: T) -> T::Output {
+        match &self.logic {
+            AnyLogic::Life => dispatch!(self.instructions, simd => task.run(simd, &Life)),
+            AnyLogic::Totalistic(logic) => dispatch!(self.instructions, simd => task.run(simd, logic)),
+        }
+    }
+}
+
+/// Code that is compiled once for each instruction set and kind of rule. All of it must be inlined.
+trait Task {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) -> Self::Output;
+}

@@ -1,0 +1,179 @@
+//! The step of the tiled engine: 48 x 48 cells, in a window of 64 x 64 that takes 8 from each neighbour.
+
+use super::logic::Logic;
+use super::{KERNEL_GENERATIONS, Kernel, Task};
+use crate::pattern::node::{LEAF_SIDE, Leaf};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{prelude::*, u64x8};
+use std::hint::black_box;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+pub(crate) const TILE_SIDE: usize = 3 * LEAF_SIDE;
+const MARGIN: usize = 8;
+const COLUMNS: u64 = ((1 << TILE_SIDE) - 1) << MARGIN;
+/// The columns that the western neighbour sees, all of them, and those that the eastern one sees.
+const COLUMNS_SEEN: [u64; 3] = [0xff << MARGIN, COLUMNS, 0xff << TILE_SIDE];
+
+/// Bands of 8 rows. Column x is bit x + 8, where it stands in the window.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Tile([[u64; MARGIN]; TILE_SIDE / MARGIN]);
+
+/// The indices of a tile's 3 x 3 neighbourhood, row by row. Index 0 is a tile that is always empty.
+pub(crate) type Around = [u32; 9];
+
+/// A bit for each place of `Around`: the parts of a tile that the tile in that place can see.
+pub(crate) type Regions = u16;
+
+impl Tile {
+    /// `x` and `y` count leaves.
+    pub fn add_leaf(&mut self, [x, y]: [usize; 2], leaf: Leaf) {
+        for (row, cells) in self.0.as_flattened_mut()[y * LEAF_SIDE..].iter_mut().zip(leaf.rows()) {
+            *row |= u64::from(cells) << (MARGIN + x * LEAF_SIDE);
+        }
+    }
+
+    pub fn leaf(&self, [x, y]: [usize; 2]) -> Leaf {
+        let rows = &self.0.as_flattened()[y * LEAF_SIDE..][..LEAF_SIDE];
+        Leaf::from_rows(std::array::from_fn(|row| (rows[row] >> (MARGIN + x * LEAF_SIDE)) as u16))
+    }
+
+    pub fn occupied(&self) -> Regions {
+        let bands = [&self.0[0], self.0.as_flattened(), &self.0[5]];
+        let used = bands.map(|rows| rows.iter().fold(0, |used, row| used | row));
+        (0..9).map(|place| Regions::from(used[place / 3] & COLUMNS_SEEN[place % 3] != 0) << place).sum()
+    }
+}
+
+/// A run of at most 64 tiles, of which those that are due get stepped.
+pub(crate) struct TileBatch<'a> {
+    pub generations: u8,
+    /// Of the whole field, like `around` and `due_next`.
+    pub before: &'a [Tile],
+    pub around: &'a [Around],
+    pub due_next: &'a [AtomicBool],
+    /// The index of the first tile of `after`, and of the lowest bit of `due`.
+    pub first: usize,
+    pub due: u64,
+    pub after: &'a mut [Tile],
+    pub report: &'a mut TileReport,
+}
+
+#[derive(Default)]
+pub(crate) struct TileReport {
+    pub stepped: u64,
+    /// Tiles that changed beside neighbours that do not exist.
+    pub lonely: Vec<(u32, Regions)>,
+}
+
+impl Kernel {
+    pub fn step_tiles(&self, batch: TileBatch) {
+        self.run(batch);
+    }
+
+    /// Times a full pass over one tile, on this machine and in this rule.
+    pub fn seconds_per_tile(&self) -> f64 {
+        const TILES: usize = 16;
+        let (before, around, mut after) = ([Tile::zeroed(); TILES], [[0; 9]; TILES], [Tile::zeroed(); TILES]);
+        let time = |_| {
+            let (started, report) = (Instant::now(), &mut TileReport::default());
+            let (before, around, after, due) = (&before, &around, &mut after, (1 << TILES) - 1);
+            let generations = KERNEL_GENERATIONS;
+            self.step_tiles(black_box(TileBatch {
+                generations,
+                before,
+                around,
+                due_next: &[],
+                first: 0,
+                due,
+                after,
+                report,
+            }));
+            started.elapsed()
+        };
+        (0..3).map(time).min().unwrap_or_default().as_secs_f64() / TILES as f64
+    }
+}
+
+impl Task for TileBatch<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(mut self, simd: S, logic: &impl Logic) {
+        self.report.stepped += u64::from(self.due.count_ones());
+        while self.due != 0 {
+            let offset = self.due.trailing_zeros() as usize;
+            self.due &= self.due - 1;
+            let index = self.first + offset;
+            let around = &self.around[index];
+            let mut bitmap = transposed(window(simd, self.before, around));
+            for _ in 0..self.generations {
+                logic.step(&mut bitmap);
+            }
+            let changed = store(transposed(bitmap), &self.before[index], &mut self.after[offset]);
+            if changed == 0 {
+                continue;
+            }
+            let mut missing = 0;
+            for (place, &neighbour) in around.iter().enumerate() {
+                let sees_change = changed >> place & 1 == 1;
+                missing |= Regions::from(sees_change & (neighbour == 0)) << place;
+                // The tile itself is due in any case, so waking it again saves a branch.
+                let woken = std::hint::select_unpredictable(sees_change, neighbour as usize, index);
+                self.due_next[woken].store(true, Relaxed);
+            }
+            if missing != 0 {
+                self.report.lonely.push((index as u32, missing));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn window<S: Simd>(simd: S, tiles: &[Tile], around: &Around) -> [u64x8<S>; 8] {
+    let mut bands = [u64x8::splat(simd, 0); 8];
+    for (index, whole) in bands.iter_mut().enumerate() {
+        let (first, band) = ((index + 5) / 6 * 3, (index + 5) % 6);
+        let west = u64x8::load_array(simd, tiles[around[first] as usize].0[band]);
+        let middle = u64x8::load_array(simd, tiles[around[first + 1] as usize].0[band]);
+        let east = u64x8::load_array(simd, tiles[around[first + 2] as usize].0[band]);
+        *whole = west >> TILE_SIDE as u32 | middle | east << TILE_SIDE as u32;
+    }
+    bands
+}
+
+/// From bands of rows to the layout of `Logic`, or back.
+#[inline(always)]
+fn transposed<S: Simd>(mut vectors: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
+    for _ in 0..3 {
+        let before = vectors;
+        for v in 0..4 {
+            (vectors[2 * v], vectors[2 * v + 1]) = before[v].interleave(before[v + 4]);
+        }
+    }
+    vectors
+}
+
+/// Writes the middle of `window` to `after`, and returns where it differs from `before`.
+#[inline(always)]
+fn store<S: Simd>(window: [u64x8<S>; 8], before: &Tile, after: &mut Tile) -> Regions {
+    let simd = window[0].token();
+    let mut differences = [u64x8::splat(simd, 0); 3];
+    for band in 0..6 {
+        let cells = window[band + 1] & COLUMNS;
+        cells.store_array(&mut after.0[band]);
+        differences[2] = cells ^ u64x8::load_array(simd, before.0[band]);
+        differences[1] |= differences[2];
+        if band == 0 {
+            differences[0] = differences[2];
+        }
+    }
+    let mut changed = 0;
+    for place in 0..9 {
+        let seen = differences[place / 3] & COLUMNS_SEEN[place % 3];
+        changed |= Regions::from(seen.simd_ne(0).any_true()) << place;
+    }
+    changed
+}

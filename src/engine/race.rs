@@ -1,0 +1,172 @@
+//! Picks the engine by measured progress.
+//!
+//! The *leader* runs in stints that grow with the time spent. Between them, another engine gets a trial if
+//! there is reason to think that it would do better, and it takes the lead if it gains more generations a
+//! second. What a trial gains is kept.
+
+use super::kernel::KERNEL_GENERATIONS;
+use super::{State, Universe};
+use crate::limits::Engine;
+use std::time::Duration;
+
+const FIRST_STINT_SECONDS: f64 = 0.004;
+const ENGINES: [Engine; 3] = [Engine::Hashlife, Engine::Streamlife, Engine::Tiles];
+
+#[derive(Clone, Copy, Debug)]
+struct Stint {
+    engine: Engine,
+    length_seconds: f64,
+    spent_seconds: f64,
+    generations: f64,
+    /// An estimate, for a jump that is not finished.
+    partial_generations: f64,
+}
+
+impl Stint {
+    fn new(engine: Engine, length_seconds: f64) -> Self {
+        Self { engine, length_seconds, spent_seconds: 0.0, generations: 0.0, partial_generations: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Race {
+    stint: Stint,
+    leader: Engine,
+    /// Generations a second, in the leader's last stint.
+    leading_rate: f64,
+    elapsed_seconds: f64,
+    /// By engine, the elapsed time before which it gets no trial.
+    rests_until: [f64; ENGINES.len()],
+}
+
+impl Default for Race {
+    fn default() -> Self {
+        Self {
+            stint: Stint::new(Engine::Hashlife, FIRST_STINT_SECONDS),
+            leader: Engine::Hashlife,
+            leading_rate: 0.0,
+            elapsed_seconds: 0.0,
+            rests_until: [0.0; ENGINES.len()],
+        }
+    }
+}
+
+impl Race {
+    pub fn runner(&self) -> Engine {
+        self.stint.engine
+    }
+
+    pub fn time_left(&self) -> Duration {
+        Duration::from_secs_f64((self.stint.length_seconds - self.stint.spent_seconds).max(0.0))
+    }
+
+    pub fn record(&mut self, time: Duration, generations: f64, partial_generations: f64) {
+        self.elapsed_seconds += time.as_secs_f64();
+        self.stint.spent_seconds += time.as_secs_f64();
+        self.stint.generations += generations;
+        self.stint.partial_generations = partial_generations;
+    }
+
+    /// The runner cannot go on. Hashlife always can.
+    pub fn retire_runner(&mut self) {
+        self.rest(self.stint.engine);
+        if self.leader == self.stint.engine {
+            self.leader = Engine::Hashlife;
+        }
+        self.stint = Stint::new(self.leader, self.elapsed_seconds.max(FIRST_STINT_SECONDS));
+    }
+
+    fn rest(&mut self, engine: Engine) {
+        self.rests_until[engine as usize] = 2.0 * self.elapsed_seconds;
+    }
+
+    fn end_stint(&mut self) {
+        let Stint { engine, spent_seconds, generations, partial_generations, .. } = self.stint;
+        let rate = (generations + partial_generations) / spent_seconds;
+        if std::env::var_os("LQ_TRACE").is_some() {
+            eprintln!(
+                "{:.4} {engine:?} {spent_seconds:.4}s rate {rate:.3e} done {generations:.3e} part {partial_generations:.3e}",
+                self.elapsed_seconds
+            );
+        }
+        if engine != self.leader {
+            self.rest(if rate > self.leading_rate { self.leader } else { engine });
+        }
+        if engine == self.leader || rate > self.leading_rate {
+            (self.leader, self.leading_rate) = (engine, rate);
+        }
+    }
+}
+
+impl Universe {
+    /// Judges the stint that is over, and starts the next from `state`.
+    pub(super) fn start_stint(&self, race: &mut Race, state: &State, remaining: f64) {
+        if let Some(length) = self.tuning.forced_stint {
+            let next = ENGINES[self.work().total as usize % ENGINES.len()];
+            // Growing stints let every jump finish in the end.
+            race.stint = Stint::new(next, length.as_secs_f64().max(race.stint.length_seconds * 1.1));
+            return;
+        }
+        race.end_stint();
+        let is_rested = |&engine: &Engine| {
+            engine != race.leader && race.rests_until[engine as usize] <= race.elapsed_seconds
+        };
+        let trial = |engine: Engine| {
+            let length = match engine {
+                Engine::Hashlife => hashlife_trial(race, remaining),
+                Engine::Streamlife => self.streamlife_trial(race),
+                Engine::Tiles => self.tile_trial(race, state, remaining),
+            };
+            Some(Stint::new(engine, length?))
+        };
+        let trial = ENGINES.into_iter().filter(is_rested).find_map(trial);
+        race.stint = trial.unwrap_or(Stint::new(race.leader, race.elapsed_seconds));
+    }
+
+    fn streamlife_trial(&self, race: &Race) -> Option<f64> {
+        const LEAST_SECONDS: f64 = 0.03;
+        const LEAST_CROSSINGS: f64 = 0.25;
+        let is_due = race.leader == Engine::Hashlife && race.elapsed_seconds >= LEAST_SECONDS;
+        if is_due && std::env::var_os("LQ_TRACE").is_some() {
+            eprintln!("   crossings {}", self.share_of_crossings());
+        }
+        (is_due && self.share_of_crossings() >= LEAST_CROSSINGS).then_some(race.elapsed_seconds)
+    }
+
+    /// The tiles' speed can be foretold from their number.
+    fn tile_trial(&self, race: &Race, state: &State, remaining: f64) -> Option<f64> {
+        /// Spreading a tile out and gathering it up again.
+        const CONVERSION_SECONDS: f64 = 0.5e-6;
+        /// Hashlife starts slowly and then takes off, so it gets this long, or a part of the time that tiles
+        /// would need to finish.
+        const HEAD_START_SECONDS: f64 = 0.25;
+        const HEAD_START_SHARE: f64 = 1.0 / 32.0;
+        const LEAST_GAIN: f64 = 1.5;
+        let threads = self.crew.solvers.len() as f64;
+        let pass_seconds = self.kernel.seconds_per_tile() / threads;
+        let seconds_per_tile = |generations: f64| {
+            CONVERSION_SECONDS + (generations / f64::from(KERNEL_GENERATIONS)).ceil() * pass_seconds
+        };
+        let horizon = remaining.min(race.leading_rate * 32.0 * race.elapsed_seconds).min(f64::from(u32::MAX));
+        let mut most_tiles = horizon / race.leading_rate / LEAST_GAIN / seconds_per_tile(horizon);
+        if race.elapsed_seconds < HEAD_START_SECONDS {
+            most_tiles =
+                most_tiles.min(race.elapsed_seconds / HEAD_START_SHARE / seconds_per_tile(remaining));
+        }
+        if std::env::var_os("LQ_TRACE").is_some() {
+            eprintln!(
+                "   tiles {:?} most {most_tiles} pass {pass_seconds:e}",
+                self.count_tiles(state, most_tiles)
+            );
+        }
+        self.count_tiles(state, most_tiles).map(|_| 2.0 * race.elapsed_seconds)
+    }
+}
+
+/// Hashlife may at any time take off and finish, so the further the goal, the more it is worth trying.
+fn hashlife_trial(race: &Race, remaining: f64) -> Option<f64> {
+    const SHARE: f64 = 1.0 / 64.0;
+    let seconds_to_go = (remaining / race.leading_rate).max(race.elapsed_seconds);
+    Some((SHARE * seconds_to_go).min(race.elapsed_seconds / 2.0))
+        .filter(|&length| length >= FIRST_STINT_SECONDS)
+}

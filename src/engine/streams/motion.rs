@@ -1,0 +1,202 @@
+//! Tells when two layers of a square slide past each other without touching.
+//!
+//! A layer that has a drift is, inside its light cone, a pure translation every 4 generations, so its
+//! cells keep their *lanes* across that direction. Cells more than 8 apart cannot affect one cell within 4
+//! generations. So layers with opposite drifts and lanes that far apart never meet, under any rule.
+
+use crate::engine::kernel::{Drifts, Kernel};
+use crate::engine::store::{Store, Table};
+use crate::pattern::node::{
+    BRANCH_LEVEL, LEAF_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, nine_squares,
+};
+use ahash::AHashMap;
+use std::ops::Range;
+
+/// For each axis of `Drifts`, the factors of x and y in a cell's lane.
+const LANE_FACTORS: [[i64; 2]; 4] = [[1, -1], [1, 0], [1, 1], [0, 1]];
+/// A node with more separate streams than this counts as one wide stream.
+const MOST_BANDS: usize = 64;
+const KNOWN: u16 = 1 << 8;
+
+/// The first and last of some lanes, counted from a square's corner.
+type Band = [i64; 2];
+
+fn clearance(axis: usize) -> i64 {
+    8 * (LANE_FACTORS[axis][0].abs() + LANE_FACTORS[axis][1].abs())
+}
+
+#[derive(Default)]
+struct Level {
+    /// By id, with `KNOWN` set.
+    nodes: Vec<u16>,
+    /// Of the squares that straddle nodes.
+    squares: AHashMap<Quadrants, Drifts>,
+    /// By node and axis, the part of `Motion::bands` that holds its occupied lanes in order.
+    lanes: AHashMap<(NodeId, u8), Range<u32>>,
+}
+
+/// What has been worked out so far. It holds until the next collection.
+#[derive(Default)]
+pub(super) struct Motion {
+    /// Indexed by level.
+    levels: Vec<Level>,
+    bands: Vec<Band>,
+    scratch: [Vec<Band>; 2],
+}
+
+/// `Motion` at work on a store.
+pub(super) struct Survey<'a> {
+    pub motion: &'a mut Motion,
+    pub store: &'a Store,
+    pub kernel: &'a Kernel,
+    /// New facts that may still be stored. Past that, nothing more is found to drift, which is safe.
+    pub allowance: usize,
+}
+
+impl Motion {
+    pub fn bytes(&self) -> usize {
+        // A growing map exists twice, and its buckets are up to half empty.
+        let maps = |level: &Level| {
+            2 * level.nodes.capacity() + 32 * (level.squares.capacity() + level.lanes.capacity())
+        };
+        self.levels.iter().map(maps).sum::<usize>() + size_of::<Band>() * self.bands.capacity()
+    }
+
+    pub fn cover(&mut self, level: usize) {
+        self.levels.resize_with(self.levels.len().max(level + 1), Level::default);
+    }
+}
+
+impl Survey<'_> {
+    /// Whether each layer may be advanced alone, given their drifts.
+    pub fn pass_by(&mut self, level: usize, layers: [Quadrants; 2], [first, second]: [Drifts; 2]) -> bool {
+        let opposed = first & second.rotate_left(4);
+        (0..4).filter(|axis| opposed >> axis & 0x11 != 0).any(|axis| {
+            let mut bands = std::mem::take(&mut self.motion.scratch);
+            layers
+                .iter()
+                .zip(&mut bands)
+                .for_each(|(layer, bands)| self.square_lanes(level, layer, axis, bands));
+            let are_apart = are_apart(&bands[0], &bands[1], clearance(axis));
+            self.motion.scratch = bands;
+            are_apart
+        })
+    }
+
+    pub fn drifts(&mut self, level: usize, square: &Quadrants) -> Drifts {
+        if *square == NO_QUADRANTS {
+            return Drifts::MAX;
+        }
+        if level == BRANCH_LEVEL {
+            return self.kernel.drifts(&square.map(|id| self.store.leaf(id)));
+        }
+        // The quadrants are the cheapest to ask, and usually settle it.
+        let mut drifts = Drifts::MAX;
+        for &id in square {
+            drifts &= self.node_drifts(level - 1, id);
+            if drifts == 0 {
+                return 0;
+            }
+        }
+        let nine = nine_squares(square.map(|id| self.store.quadrants(level - 1, id)));
+        for straddler in [1, 3, 4, 5, 7].map(|index| &nine[index]) {
+            drifts &= self.straddler_drifts(level - 1, straddler);
+            if drifts == 0 {
+                return 0;
+            }
+        }
+        drifts
+    }
+
+    fn node_drifts(&mut self, level: usize, id: NodeId) -> Drifts {
+        let nodes = &mut self.motion.levels[level].nodes;
+        if nodes.len() <= id.index() {
+            nodes.resize(self.store.fill(Table::Nodes { level }).1, 0);
+        }
+        if nodes[id.index()] == 0 {
+            let drifts = self.drifts(level, &self.store.quadrants(level, id));
+            self.motion.levels[level].nodes[id.index()] = KNOWN | u16::from(drifts);
+        }
+        self.motion.levels[level].nodes[id.index()] as Drifts
+    }
+
+    fn straddler_drifts(&mut self, level: usize, square: &Quadrants) -> Drifts {
+        if *square == NO_QUADRANTS {
+            return Drifts::MAX;
+        }
+        if let Some(&known) = self.motion.levels[level].squares.get(square) {
+            return known;
+        }
+        let Some(allowance) = self.allowance.checked_sub(1) else { return 0 };
+        self.allowance = allowance;
+        let drifts = self.drifts(level, square);
+        self.motion.levels[level].squares.insert(*square, drifts);
+        drifts
+    }
+
+    fn square_lanes(&mut self, level: usize, square: &Quadrants, axis: usize, bands: &mut Vec<Band>) {
+        bands.clear();
+        for (&id, quadrant) in square.iter().zip(0..).filter(|(id, _)| !id.is_empty()) {
+            let [x, y] = LANE_FACTORS[axis];
+            let offset = (x * (quadrant % 2) + y * (quadrant / 2)) << (level - 1);
+            let own = self.node_lanes(level - 1, id, axis);
+            let own = &self.motion.bands[own.start as usize..own.end as usize];
+            bands.extend(own.iter().map(|band| band.map(|lane| lane + offset)));
+        }
+        bands.sort_unstable();
+        // No stream of the other layer could pass through a narrower gap.
+        let least_gap = 2 * clearance(axis);
+        join_bands(bands, least_gap);
+        if bands.len() > MOST_BANDS {
+            join_bands(bands, i64::MAX);
+        }
+    }
+
+    fn node_lanes(&mut self, level: usize, id: NodeId, axis: usize) -> Range<u32> {
+        if let Some(known) = self.motion.levels[level].lanes.get(&(id, axis as u8)) {
+            return known.clone();
+        }
+        let mut bands = Vec::new();
+        if level == LEAF_LEVEL {
+            bands.push(leaf_lanes(&self.store.leaf(id), axis));
+        } else {
+            self.square_lanes(level, &self.store.quadrants(level, id), axis, &mut bands);
+        }
+        let start = self.motion.bands.len();
+        self.motion.bands.extend(bands);
+        let end = u32::try_from(self.motion.bands.len()).expect("`Streams` is dropped long before that");
+        self.motion.levels[level].lanes.insert((id, axis as u8), start as u32..end);
+        start as u32..end
+    }
+}
+
+fn leaf_lanes(leaf: &Leaf, axis: usize) -> Band {
+    let [per_x, per_y] = LANE_FACTORS[axis];
+    let rows = leaf.rows().into_iter().zip(0..).filter(|&(row, _)| row != 0);
+    let ends =
+        rows.map(|(row, y)| [row.trailing_zeros(), row.ilog2()].map(|x| per_x * i64::from(x) + per_y * y));
+    ends.fold([i64::MAX, i64::MIN], |all, row| [all[0].min(row[0]), all[1].max(row[1])])
+}
+
+fn join_bands(sorted: &mut Vec<Band>, least_gap: i64) {
+    sorted.dedup_by(|next, kept| {
+        let is_near = next[0] - kept[1] <= least_gap;
+        if is_near {
+            kept[1] = kept[1].max(next[1]);
+        }
+        is_near
+    });
+}
+
+fn are_apart(mut first: &[Band], mut second: &[Band], clearance: i64) -> bool {
+    while let ([a, after_a @ ..], [b, after_b @ ..]) = (first, second) {
+        if b[0] - a[1] > clearance {
+            first = after_a;
+        } else if a[0] - b[1] > clearance {
+            second = after_b;
+        } else {
+            return false;
+        }
+    }
+    true
+}
