@@ -80,6 +80,12 @@ pub enum Stopped {
     /// Showing that a period is the least needs its prime factors, and they were out of reach.
     #[error("the count has a factor too large to split into primes")]
     Unfactored,
+    /// The pattern was given a rule whose bounded grid does not hold it.
+    #[error("the pattern has live cells outside its bounded grid")]
+    OutsideGrid,
+    /// On a grid that is infinite in one direction, the pattern is longer than about 2^33 cells.
+    #[error("the pattern is past the limit of 2^33 cells along an infinite strip")]
+    StripTooLong,
 }
 
 /// Code, stacks, buffers and the allocator's slack.

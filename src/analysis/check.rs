@@ -1,5 +1,6 @@
 //! Testing a claim about one generation, without a search.
 
+use super::lookout::Lookout;
 use super::refine::Repeat;
 use crate::engine::{Tuning, Universe};
 use crate::limits::{Limits, Stopped};
@@ -55,12 +56,14 @@ pub fn check(
     }
     let (mut universe, origin) = Universe::of(pattern, limits, Tuning::default())?;
     if *claim == Claim::Disappear {
-        let before = universe.advance(&origin, &if seeks_smaller { n - 1u8 } else { BigUint::ZERO })?;
+        let before =
+            Lookout::advance(&mut universe, &origin, &if seeks_smaller { n - 1u8 } else { BigUint::ZERO })?;
         let smaller = before.is_empty().then(|| before.generation.clone());
-        let holds = smaller.is_none() && universe.advance(&before, &(n - &before.generation))?.is_empty();
+        let holds = smaller.is_none()
+            && Lookout::advance(&mut universe, &before, &(n - &before.generation))?.is_empty();
         return Ok(Verdict { holds, moved: None, smaller });
     }
-    let later = universe.advance(&origin, n)?;
+    let later = Lookout::advance(&mut universe, &origin, n)?;
     let Some(mut repeat) = Repeat::confirm(&mut universe, origin, &later)? else {
         return Ok(Verdict { holds: false, moved: None, smaller: None });
     };

@@ -3,6 +3,7 @@
 mod check;
 mod factors;
 mod fate;
+mod lookout;
 mod refine;
 mod scout;
 mod search;

@@ -1,5 +1,6 @@
 //! Running a pattern forward.
 
+use super::lookout::Lookout;
 use crate::engine::{State, Tuning, Universe};
 use crate::limits::{Limits, Stopped};
 use crate::pattern::{Notes, Pattern};
@@ -42,6 +43,7 @@ pub fn generations(
 pub struct Simulation {
     universe: Universe,
     state: State,
+    lookout: Lookout,
     first_generation: BigUint,
     notes: Arc<Notes>,
 }
@@ -53,6 +55,7 @@ impl Simulation {
         Ok(Self {
             universe,
             state,
+            lookout: Lookout::default(),
             first_generation: pattern.generation.clone(),
             notes: pattern.notes.clone(),
         })
@@ -70,10 +73,11 @@ impl Simulation {
         Ok(())
     }
 
-    /// Runs toward generation `goal`, usually for a second at most, and says whether it is there.
+    /// Runs toward generation `goal`, for a few seconds at most, and says whether it is there.
     pub fn advance_toward(&mut self, goal: &BigUint) -> Result<bool, Stopped> {
         if self.generation() < *goal {
-            self.state = self.universe.leap(&self.state, &(goal - &self.first_generation))?;
+            self.state =
+                self.lookout.leap(&mut self.universe, &self.state, &(goal - &self.first_generation))?;
         }
         Ok(self.generation() >= *goal)
     }

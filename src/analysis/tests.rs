@@ -21,14 +21,27 @@ fn cycle(start: u64, period: u64, (dx, dy): naive::Cell) -> Fate {
 /// Looks at every generation up to `horizon`, and compares it with every earlier one.
 fn naive_fate(soup: &Cells, rule: &Rule, horizon: u64) -> Option<Fate> {
     let (mut seen, mut live) = (std::collections::BTreeMap::new(), soup.clone());
+    let is_free = rule.grid.map_or([1; 2], |grid| grid.size.map(|size| i64::from(size == 0)));
     for generation in 0..=horizon {
         let Some(&(x, y)) = live.first() else { return Some(Fate::Dies { at: generation.into() }) };
-        if let Some((start, x0, y0)) = seen.insert(naive::moved(&live, (-x, -y)), (generation, x, y)) {
+        let (x, y, is_odd) = (x * is_free[0], y * is_free[1], rule.alternates() && generation % 2 == 1);
+        if let Some((start, x0, y0)) =
+            seen.insert((naive::moved(&live, (-x, -y)), is_odd), (generation, x, y))
+        {
             return Some(cycle(start, generation - start, (x - x0, y - y0)));
         }
-        live = naive::step(&live, rule);
+        live = naive::step_from(generation, &live, rule);
     }
     None
+}
+
+/// Small soups on small grids, and in rules whose background flashes.
+fn exotic_subject() -> impl Strategy<Value = (Cells, Rule)> {
+    let is_small = |grid: &crate::pattern::Grid| grid.size.iter().all(|&size| size < 12);
+    let bounded = (naive::soup(7), calm_rule(), naive::grid().prop_filter("large", is_small))
+        .prop_map(|(soup, rule, grid)| (naive::wrapped(&soup, &grid), Rule { grid: Some(grid), ..rule }));
+    let flashing = prop::sample::select(vec!["B0/S", "B01245/S0125", "B0124678/S0", "B0123478/S01234678"]);
+    prop_oneof![bounded, (naive::soup(4), flashing.prop_map(|rule| rule.parse().unwrap()))]
 }
 
 fn calm_rule() -> impl Strategy<Value = Rule> {
@@ -62,7 +75,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_search_finds_the_naive_fate((soup, rule) in subject(), collide in prop::bool::weighted(0.2)) {
+    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject()], collide in prop::bool::weighted(0.2)) {
         let mut tuning = Tuning::default();
         if collide {
             tuning.fingerprint_bases = [1, 1];
@@ -117,6 +130,20 @@ proptest! {
         let found: Vec<Cells> = found.map(|next| naive::cells(&next.unwrap())).collect();
         prop_assert_eq!(found, [1, 2, 3].map(|n| naive::run(&soup, &rule, n)));
     }
+}
+
+#[test]
+fn a_bounded_pattern_reaches_far_generations_by_its_cycle() {
+    let far = parse_count("1e30+3").unwrap();
+    let glider: Pattern = "x = 3, y = 3, rule = B3/S23:T50,49\nbo$2bo$3o!".parse().unwrap();
+    assert_eq!(find_fate(&glider, &Limits::default()), cycle(0, 4 * 50 * 49, (0, 0)));
+    let near = run(&glider, &(&far % (4u32 * 50 * 49)), &Limits::default());
+    assert_eq!(run(&glider, &far, &Limits::default()), near);
+
+    let on_strip = glider.with_rule("B3/S23:T0,10".parse().unwrap());
+    assert_eq!(find_fate(&on_strip, &Limits::default()), cycle(0, 40, (10, 0)));
+    let near = run(&on_strip, &3u8.into(), &Limits::default()).unwrap();
+    assert_eq!(run(&on_strip, &far, &Limits::default()).unwrap(), near.offset(far / 4u8, 0));
 }
 
 #[test]

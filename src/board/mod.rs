@@ -4,7 +4,7 @@ mod read;
 
 pub use read::BoardError;
 
-use crate::pattern::Rule;
+use crate::pattern::{CENTRE, Rule, Table};
 use fearless_simd::{Level, dispatch};
 
 /// Ages start below this, so that no run is long enough to overflow them.
@@ -27,14 +27,15 @@ pub struct Board {
     ages: Vec<u64>,
     /// Where a step writes. Its border is dead too.
     next_ages: Vec<u64>,
-    /// Bit n, or 16 + n for a live cell, says whether a cell with n live neighbours lives on.
-    lives: u64,
+    lives: Lives,
 }
 
-fn table_of(lives: impl Fn(bool, usize) -> bool) -> u64 {
-    (0..=8)
-        .map(|count| u64::from(lives(false, count)) << count | u64::from(lives(true, count)) << (16 + count))
-        .sum()
+/// Whether a cell is alive in the next step.
+#[derive(Clone, Debug)]
+enum Lives {
+    /// Bit n, or 16 + n for a live cell, is for n live neighbours.
+    ByCount(u64),
+    ByShape(Table),
 }
 
 impl Board {
@@ -67,12 +68,20 @@ impl Board {
                 return Err(BoardError::TooOld { row, column });
             }
         }
-        Ok(Self { width, next_ages: vec![0; ages.len()], ages, lives: table_of(|_, count| count == 4) })
+        Ok(Self {
+            width,
+            next_ages: vec![0; ages.len()],
+            ages,
+            lives: Lives::ByCount(1 << 4 | 1 << (16 + 4)),
+        })
     }
 
-    /// The same board under another rule.
-    pub fn with_rule(self, rule: &Rule) -> Self {
-        Self { lives: table_of(|alive, count| rule.next(alive, count)), ..self }
+    /// The same board under another rule. A board is its own bounded grid, so the rule may not have one.
+    pub fn with_rule(self, rule: &Rule) -> Result<Self, BoardError> {
+        let by_count =
+            |[birth, survival]: [u16; 2]| Lives::ByCount(u64::from(birth) | u64::from(survival) << 16);
+        let lives = rule.table.counts().map_or(Lives::ByShape(rule.table), by_count);
+        if rule.grid.is_some() { Err(BoardError::RuleHasGrid) } else { Ok(Self { lives, ..self }) }
     }
 
     /// The ages, from the top row down.
@@ -82,24 +91,41 @@ impl Board {
 
     /// Advances one step.
     pub fn step(&mut self) {
-        dispatch!(Level::new(), _simd => step_rows(&self.ages, self.width, self.lives, &mut self.next_ages));
+        let Self { ages, width, next_ages, lives } = self;
+        match *lives {
+            Lives::ByCount(bits) => {
+                let lives = |index: u64| bits >> index & 1;
+                dispatch!(Level::new(), _simd => step_rows(ages, *width, [1, 1, 1, 1, 16, 1, 1, 1, 1], lives, next_ages));
+            }
+            Lives::ByShape(table) => {
+                let lives = |index: u64| table.lives(index as usize).into();
+                let weights = [256, 128, 64, 32, CENTRE as u64, 8, 4, 2, 1];
+                dispatch!(Level::new(), _simd => step_rows(ages, *width, weights, lives, next_ages));
+            }
+        }
         std::mem::swap(&mut self.ages, &mut self.next_ages);
     }
 }
 
-/// The inner loop has no branch and no bounds check, so that the compiler vectorises it.
+/// `lives` gets the sum of the live cells' `weights`. The inner loop has no branch and no bounds check, so that the compiler vectorises it.
 #[inline(always)]
-fn step_rows(ages: &[u64], width: usize, lives: u64, next_ages: &mut [u64]) {
+fn step_rows(
+    ages: &[u64],
+    width: usize,
+    weights: [u64; 9],
+    lives: impl Fn(u64) -> u64,
+    next_ages: &mut [u64],
+) {
     let Some(inner) = width.checked_sub(2) else { return };
     for (three_rows, next_row) in
         ages.windows(3 * width).step_by(width).zip(next_ages.chunks_exact_mut(width).skip(1))
     {
         let shifted: [&[u64]; 9] = std::array::from_fn(|i| &three_rows[i / 3 * width + i % 3..][..inner]);
         for (x, next) in next_row[1..][..inner].iter_mut().enumerate() {
-            let live = |i: usize| u64::from(shifted[i][x] != 0);
+            let live = |i: usize| weights[i] * u64::from(shifted[i][x] != 0);
             let index =
-                live(0) + live(1) + live(2) + live(3) + 16 * live(4) + live(5) + live(6) + live(7) + live(8);
-            *next = (shifted[4][x] + 1) & (lives >> index & 1).wrapping_neg();
+                live(0) + live(1) + live(2) + live(3) + live(4) + live(5) + live(6) + live(7) + live(8);
+            *next = (shifted[4][x] + 1) & lives(index).wrapping_neg();
         }
     }
 }
@@ -117,13 +143,13 @@ mod tests {
         fn a_step_ages_the_cells_that_the_set_model_keeps(
             (width, height) in (1..40i64, 1..12i64),
             ages in prop::collection::vec(prop_oneof![Just(0), 0..9u64], 40 * 12),
-            rule in prop::option::of(naive::rule()),
+            rule in prop::option::of(naive::rule_without_b0()),
         ) {
             let is_inner = |x: i64, y: i64| x > 0 && y > 0 && x < width - 1 && y < height - 1;
             let age = |x: i64, y: i64| if is_inner(x, y) { ages[(y * 40 + x) as usize] } else { 0 };
             let grid = |value: &dyn Fn(i64, i64) -> u64| (0..height).map(|y| (0..width).map(|x| value(x, y)).collect()).collect();
             let rows: Vec<Vec<u64>> = grid(&age);
-            let mut board = rule.iter().fold(Board::new(rows).unwrap(), Board::with_rule);
+            let mut board = rule.iter().try_fold(Board::new(rows).unwrap(), Board::with_rule).unwrap();
             board.step();
             let live = (0..40 * 12).map(|i| (i % 40, i / 40)).filter(|&(x, y)| age(x, y) > 0).collect();
             let next = naive::step(&live, &rule.unwrap_or("B4/S4".parse().unwrap()));

@@ -8,6 +8,9 @@ use std::str::FromStr;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says what its variant and fields are")]
 pub enum BoardError {
+    /// The rule names a bounded grid.
+    #[error("a board has its own dead border, so its rule cannot have a bounded grid")]
+    RuleHasGrid,
     #[error("the board is empty")]
     Empty,
     #[error("row {row}, column {column}: the row has {length} values, but the first row has {width}")]

@@ -23,7 +23,8 @@ pub struct Options {
 }
 
 pub fn step(options: &Options, json: bool) -> Outcome {
-    let mut board = options.rule.iter().fold(load(options)?, Board::with_rule);
+    let mut board =
+        options.rule.iter().try_fold(load(options)?, Board::with_rule).map_err(Failure::bad_input)?;
     let mut step = BigUint::ZERO;
     loop {
         console::print(|out| report::board::write(&step, &board, json, out))?;

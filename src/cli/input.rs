@@ -3,9 +3,9 @@
 use super::console;
 use super::options::EngineOptions;
 use super::outcome::{Failure, Status};
-use lifequery::{Pattern, ReadError, ReadOptions};
+use lifequery::{Format, Pattern, ReadError, ReadOptions};
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 
 /// The file, or standard input for `-`.
@@ -16,9 +16,8 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
     let source = match open(path) {
         Ok(source) => source,
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            let pattern = builtin(path)?;
-            return Ok(engine.rule.clone().into_iter().fold(pattern, Pattern::with_rule));
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
+            Box::new(Cursor::new(named(path)?))
         }
         Err(error) => return Err(Failure::of_file(path, error)),
     };
@@ -40,12 +39,19 @@ fn unreadable(path: &Path, error: &ReadError) -> Failure {
     Failure { excerpt, ..Failure::of_file(path, error) }
 }
 
-fn builtin(path: &Path) -> Result<Pattern, Failure> {
+/// The file that an argument stands for, when there is none of that name.
+fn named(path: &Path) -> Result<Vec<u8>, Failure> {
     let text = path.to_string_lossy().to_lowercase();
     let name = text.strip_suffix(".rle").unwrap_or(&text);
     if let Some(pattern) = Pattern::builtin(name) {
         console::note(format_args!("there is no file {}; using the built-in pattern {name}", path.display()));
-        return Ok(pattern);
+        let mut bytes = Vec::new();
+        pattern.write(Format::Rle, &mut bytes).map_err(|error| Failure::of_file(path, error))?;
+        return Ok(bytes);
+    }
+    let has_prefix = ["xs", "xp", "xq", "yl", "ov", "zz"].iter().any(|prefix| text.starts_with(prefix));
+    if has_prefix && text.contains('_') && !text.contains(['.', '/']) {
+        return Ok(text.into());
     }
     let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
     let mut names: Vec<&str> = Pattern::builtin_names().collect();

@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub const PATTERN_HELP: &str = "A pattern file, `-` for standard input, or a built-in name such as `pulsar`";
+pub const PATTERN_HELP: &str =
+    "A pattern file, `-` for standard input, an apgcode, or a built-in name such as `pulsar`";
 const LEAST_MEMORY_BYTES: u64 = 16 << 20;
 const MOST_THREADS: usize = 1024;
 

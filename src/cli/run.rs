@@ -20,7 +20,7 @@ pub struct Options {
     /// The number of generations, such as 1000, 1e9 or 2^100
     #[arg(long, value_name = "N", value_parser = parse_count)]
     gens: BigUint,
-    /// Write the result to FILE: .rle, .cells or .mc, each also .gz
+    /// Write the result to FILE: .rle, .cells, .lif or .mc, each also .gz
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Give a row at the start, every N generations and at the end

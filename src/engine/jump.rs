@@ -1,6 +1,6 @@
 //! One jump: padding a state, solving it, and seeing to every pause on the way.
 
-use super::kernel::{KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
+use super::kernel::{Burst, KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
 use super::store::{BYTES_PER_LEVEL, Plan};
 use super::streams::Flow;
 use super::{State, Universe};
@@ -109,8 +109,8 @@ impl Universe {
         let mut squares = [NO_QUADRANTS; LAYERS];
         squares.iter_mut().zip(padded).for_each(|(square, id)| square[if backward { 3 } else { 0 }] = id);
 
-        self.store
-            .begin(Plan { base_level, kernel_generations: step.kernel_generations, backward }, level + 1);
+        let burst = Burst { generations: step.kernel_generations, starts_odd: self.is_odd(state) };
+        self.store.begin(Plan { base_level, burst, backward }, level + 1);
         let results = match squares[..] {
             [first, second] => Flow::new(self, allowance).solve(level + 1, &[[first, second]])?.concat(),
             _ => self.solve(level + 1, &squares, allowance)?,

@@ -25,6 +25,7 @@ mod tiles;
 mod watch;
 
 pub(crate) use jump::Milestone;
+pub(crate) use pace::Lap;
 pub(crate) use state::State;
 
 use crate::limits::{Limits, Stopped};
@@ -76,7 +77,11 @@ impl Default for Tuning {
 /// Holds any number of states under one rule. They share their nodes and everything learnt about them.
 pub(crate) struct Universe {
     pub milestone: Milestone,
+    /// On a bounded grid, lets leaps skip whole periods.
+    pub lap: Option<Lap>,
     rule: Rule,
+    /// The parity of the file's own count at generation 0.
+    starts_odd: bool,
     kernel: Kernel,
     store: Store,
     crew: Crew,
@@ -99,7 +104,9 @@ impl Universe {
     pub fn new(rule: &Rule, limits: &Limits, tuning: Tuning) -> Self {
         Self {
             milestone: Milestone::Running(BigUint::ZERO),
+            lap: None,
             rule: rule.clone(),
+            starts_odd: false,
             kernel: Kernel::new(rule, tuning.instructions),
             store: Store::new(),
             crew: Crew::new(),
@@ -119,10 +126,28 @@ impl Universe {
 
     /// A universe for `pattern`, and its generation 0.
     pub fn of(pattern: &Pattern, limits: &Limits, tuning: Tuning) -> Result<(Self, State), Stopped> {
+        if !pattern.fits_grid() {
+            return Err(Stopped::OutsideGrid);
+        }
         let mut universe = Self::new(&pattern.rule, limits, tuning);
+        universe.starts_odd = pattern.generation.bit(0);
         universe.reserve(pattern.tree.bytes())?;
         let state = universe.load(pattern, BigUint::ZERO)?;
         Ok((universe, state))
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Whether the rule alternates and `state` is at an odd generation.
+    fn is_odd(&self, state: &State) -> bool {
+        self.rule.alternates() && self.starts_odd != state.generation.bit(0)
+    }
+
+    /// Whether the grid has edges across x, and across y. A move that way is no symmetry of the grid.
+    fn finite_axes(&self) -> [bool; 2] {
+        self.rule.grid.map_or([false; 2], |grid| grid.size.map(|size| size > 0))
     }
 
     /// Everything spent so far.
@@ -178,7 +203,7 @@ impl Universe {
         united
     }
 
-    /// Equal for all moved copies of a pattern, and almost surely different otherwise.
+    /// Equal for states that have a `displacement`, and almost surely different otherwise.
     pub fn fingerprint(&mut self, state: &State) -> Result<u64, Stopped> {
         let level = state.layers()[0].level;
         if !self.has_room(self.fingerprints.bytes_needed(&self.store, level)) {
@@ -189,17 +214,30 @@ impl Universe {
             self.fingerprints.of(&self.store, state.layers()).map_err(|_| self.out_of_memory())?;
         // A new node costs about as much as two lookups.
         self.crew.charge(2 * new_nodes, 2 * new_nodes);
-        Ok(fingerprint)
+        let mut position = 0;
+        if self.rule.grid.is_some() {
+            let bounds = self.snapshot(state)?.bounds().unwrap_or_default();
+            for (along, _) in [bounds.x, bounds.y].iter().zip(self.finite_axes()).filter(|axis| axis.1) {
+                position = position << 32 | i32::try_from(along).unwrap_or(0).cast_unsigned() as u64;
+            }
+        }
+        Ok(fingerprint ^ position.rotate_left(1) ^ u64::from(self.is_odd(state)))
     }
 
     /// The (dx, dy) that moves `from` onto `to`, if there is one. This compares nodes, not fingerprints.
+    /// Only a move that gives both the same future counts.
     pub fn displacement(&mut self, from: &State, to: &State) -> Result<Option<[BigInt; 2]>, Stopped> {
+        if self.is_odd(from) != self.is_odd(to) {
+            return Ok(None);
+        }
         let from = self.snapshot(from)?;
         self.reserve(from.tree.bytes())?;
         // Moving a tree takes up to four times its size, and both are moved.
         let to = self.snapshot(to).and_then(|to| self.make_room(5 * to.tree.bytes()).map(|()| to));
         self.release(from.tree.bytes());
-        Ok(from.displacement_to(&to?))
+        let is_symmetry =
+            |moved: &[BigInt; 2]| (0..2).all(|axis| !self.finite_axes()[axis] || moved[axis] == BigInt::ZERO);
+        Ok(from.displacement_to(&to?).filter(is_symmetry))
     }
 
     fn intern_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<NodeId>, Stopped> {

@@ -12,7 +12,7 @@ use super::{State, Universe};
 use crate::limits::{Engine, Stopped};
 use crate::pattern::MAX_COUNT_BITS;
 use crate::pattern::node::Square;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::time::{Duration, Instant};
 
@@ -35,6 +35,13 @@ impl Default for Pace {
     }
 }
 
+/// A cycle that every state of the universe is in from generation `start` on.
+pub(crate) struct Lap {
+    pub start: BigUint,
+    pub period: BigUint,
+    pub moved: [BigInt; 2],
+}
+
 enum Attempt {
     Done(State),
     /// About this many generations' worth of the work is done and remembered.
@@ -54,7 +61,7 @@ impl Universe {
 
     /// Takes one leap toward generation `goal`, which lies ahead.
     pub fn leap(&mut self, state: &State, goal: &BigUint) -> Result<State, Stopped> {
-        let remaining = goal - &state.generation;
+        let mut remaining = goal - &state.generation;
         if remaining.bits() > MAX_COUNT_BITS {
             return Err(Stopped::CountTooLarge);
         }
@@ -64,8 +71,17 @@ impl Universe {
         if state.is_empty() {
             return Ok(self.registry.state([Square::EMPTY], Default::default(), goal.clone()));
         }
+        if self.rule.grid.is_some() {
+            return self.leap_on_grid(state, &remaining);
+        }
         let (mut pace, mut jump_began) = (state.pace, self.work().total);
         let mut forced = self.watch.limits.engine;
+        // All that the quadtree engines share between jumps holds from even generations only.
+        if self.is_odd(state) {
+            (remaining, forced) = (1u8.into(), Some(Engine::Hashlife));
+        } else if self.rule.alternates() && remaining.bits() > 1 {
+            remaining.set_bit(0, false);
+        }
         loop {
             if forced.is_none() && pace.race.time_left().is_zero() {
                 self.start_stint(&mut pace.race, state, to_f64(&remaining));
@@ -92,6 +108,23 @@ impl Universe {
                 }
             }
         }
+    }
+
+    fn leap_on_grid(&mut self, state: &State, remaining: &BigUint) -> Result<State, Stopped> {
+        if let Some(Lap { start, period, moved }) = &self.lap
+            && state.generation >= *start
+            && remaining >= period
+        {
+            let (laps, mut next) = (remaining / period, state.clone());
+            next.generation += &laps * period;
+            next.corner
+                .iter_mut()
+                .zip(moved)
+                .for_each(|(along, moved)| *along += moved * BigInt::from(laps.clone()));
+            return Ok(next);
+        }
+        self.narrow_layers(state).ok_or(Stopped::StripTooLong)?;
+        self.run_tiles(state, remaining, TILE_LEAP)?.ok_or(self.out_of_memory())
     }
 
     /// `jump_began` is the work before the first attempt at a jump of this length.

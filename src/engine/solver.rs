@@ -14,7 +14,7 @@ use super::store::{Store, Table};
 use super::team::{Batch, Team};
 use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NodeId, Quadrants, four_of_nine, nine_squares};
 
-/// Misses solved together. Anything from 32 to 256 is as fast.
+/// Misses solved together: enough to keep the memory busy, and few enough for the frames to stay in the cache.
 const BATCH_MISSES: usize = 128;
 /// Below this level a batch is over sooner than it can be handed to another thread.
 const LOWEST_SHARED_LEVEL: usize = 7;
@@ -224,7 +224,7 @@ impl Solver {
                 self.kernel_input.clear();
                 let leaves = |&[a, b, c, d]: &Quadrants| [a, b, c, d].map(|id| store.leaves.get::<Leaf>(id));
                 self.kernel_input.extend(frame.batch.squares.iter().map(leaves));
-                job.kernel.advance(&self.kernel_input, plan.kernel_generations, &mut self.kernel_output);
+                job.kernel.advance(&self.kernel_input, plan.burst, &mut self.kernel_output);
                 let interned =
                     store.leaves.intern_all(&self.kernel_output, &mut self.results, &mut frame.spare_ids);
                 interned.map_err(|Full| Table::Nodes { level: LEAF_LEVEL })?;

@@ -1,6 +1,6 @@
 //! Every table of the engine: the nodes and the memos of each level.
 
-use super::kernel::{KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
+use super::kernel::{Burst, KERNEL_STEP_LOG2};
 use super::memo::Memo;
 use super::nodes::{MAX_NODES, NodeTable};
 use super::slab::Refused;
@@ -18,15 +18,15 @@ use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NodeId, Nodes, Quadra
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Plan {
     pub base_level: usize,
-    /// What the kernel runs: fewer than 8 only in a jump of that few generations.
-    pub kernel_generations: u8,
+    /// What the kernel runs: less than a full burst only in a jump of that few generations.
+    pub burst: Burst,
     pub backward: bool,
 }
 
 impl Plan {
     /// The lowest level whose results belong to this plan alone.
     pub fn first_own_level(&self) -> usize {
-        if self.kernel_generations < KERNEL_GENERATIONS { BRANCH_LEVEL } else { self.base_level + 1 }
+        if self.burst == Burst::FULL { self.base_level + 1 } else { BRANCH_LEVEL }
     }
 }
 
@@ -62,11 +62,7 @@ pub(crate) const BYTES_PER_LEVEL: usize = 2048;
 
 impl Store {
     pub fn new() -> Self {
-        let plan = Plan {
-            base_level: KERNEL_STEP_LOG2 + 2,
-            kernel_generations: KERNEL_GENERATIONS,
-            backward: false,
-        };
+        let plan = Plan { base_level: KERNEL_STEP_LOG2 + 2, burst: Burst::FULL, backward: false };
         let plans = vec![PlanMemos { plan, memos: Vec::new() }];
         let mut store = Self {
             leaves: NodeTable::default(),

@@ -20,11 +20,13 @@ fn walk(start: &Pattern, steps: &[u64], limits: &Limits, tuning: Tuning) -> Vec<
 }
 
 fn naive_walk(start: &Cells, rule: &Rule, steps: &[u64]) -> Vec<Cells> {
-    let take = |live: &mut Cells, &step: &u64| {
-        *live = naive::run(live, rule, step);
-        Some(live.clone())
+    let (mut live, mut generation) = (start.clone(), 0);
+    let take = |&step: &u64| {
+        (generation..generation + step).for_each(|from| live = naive::step_from(from, &live, rule));
+        generation += step;
+        live.clone()
     };
-    steps.iter().scan(start.clone(), take).collect()
+    steps.iter().map(take).collect()
 }
 
 const ENGINES: [Engine; 3] = [Engine::Hashlife, Engine::Streamlife, Engine::Tiles];
@@ -68,6 +70,21 @@ proptest! {
                 prop_assert_eq!(&found, &expected, "{} {:?}", name, engine);
             }
         }
+    }
+
+    #[test]
+    fn every_neighbourhood_has_its_outcome(rule in naive::rule()) {
+        let shape = |cells: i64| (0..9).filter(move |bit| cells >> bit & 1 == 1).map(move |bit| (cells % 32 * 5 + bit % 3, cells / 32 * 5 + bit / 3));
+        let all: Cells = (0..512).flat_map(shape).collect();
+        let found = walk(&naive::pattern(&all, &rule), &[1], &Limits::default(), Tuning::default());
+        prop_assert_eq!(found, [naive::step(&all, &rule)]);
+    }
+
+    #[test]
+    fn every_surface_matches_the_naive_model(soup in naive::soup(60), rule in naive::rule(), grid in naive::grid(), steps in steps(), threads in 1..3usize) {
+        let (soup, rule) = (naive::wrapped(&soup, &grid), Rule { grid: Some(grid), ..rule });
+        let found = walk(&naive::pattern(&soup, &rule), &steps, &with(None, threads), restless());
+        prop_assert_eq!(found, naive_walk(&soup, &rule, &steps));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What can be wrong with a pattern file, and where.
 
-use crate::pattern::{MAX_LEVEL, RuleError};
+use crate::pattern::{MAX_LEVEL, Rule, RuleError};
 use nom::Offset;
 use std::fmt;
 
@@ -24,6 +24,10 @@ pub(crate) enum Problem {
     Rule(#[from] RuleError),
     #[error("this rule contradicts the rule given earlier in the file")]
     TwoRules,
+    #[error("there are live cells outside the bounded grid of rule {0}")]
+    OutsideGrid(Box<Rule>),
+    #[error("this apgcode {0}")]
+    Apgcode(&'static str),
     #[error("expected {0}")]
     Expected(&'static str),
     #[error("unexpected character {found:?} (U+{code:04X}); expected {expected}", code = u32::from(*.found))]
@@ -140,7 +144,7 @@ pub enum WriteError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// The file name does not say which format to use.
-    #[error("the name must end in .rle, .cells or .mc, with or without .gz")]
+    #[error("the name must end in .rle, .cells, .lif or .mc, with or without .gz")]
     UnknownFormat,
     /// The pattern is past the format's limit, which the text states. Nothing was written.
     #[error("the pattern is too large for {0}; macrocell (.mc) holds any pattern")]

@@ -3,9 +3,11 @@
 use super::allowance::Allowance;
 use super::error::{Fault, Problem, Warning};
 use super::text::split_word;
-use crate::pattern::{Notes, Pattern, Rule, Tree, parse_integer};
+use crate::pattern::{Cell, Notes, Pattern, Rule, Tree, parse_integer};
 use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 /// Filled in by a format's reader.
 #[derive(Default)]
@@ -16,6 +18,8 @@ pub(crate) struct Heading<'a> {
     rule: Option<Rule>,
     rule_text: &'a str,
     pub corner: Option<[BigInt; 2]>,
+    /// The size that an RLE header states, which places a pattern without a `corner` on a bounded grid.
+    pub rle_size: Option<[u64; 2]>,
     pub generation: BigUint,
     pub notes: Notes,
     pub warnings: Vec<Warning>,
@@ -24,13 +28,28 @@ pub(crate) struct Heading<'a> {
 impl<'a> Heading<'a> {
     pub fn set_rule(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
         self.rule_text = text;
-        if self.forced_rule.is_none() {
-            let rule: Rule = text.parse().map_err(|error| Problem::Rule(error).at(text))?;
-            if self.rule.replace(rule.clone()).is_some_and(|earlier| earlier != rule) {
-                return Err(Problem::TwoRules.at(text));
-            }
+        if self.forced_rule.is_some() {
+            return Ok(());
         }
-        Ok(())
+        text.parse()
+            .map_err(Problem::Rule)
+            .and_then(|rule| self.agree_on(rule))
+            .map_err(|problem| problem.at(text))
+    }
+
+    pub fn set_life(&mut self) -> Result<(), Problem> {
+        self.agree_on(Rule::LIFE)
+    }
+
+    fn agree_on(&mut self, rule: Rule) -> Result<(), Problem> {
+        if *self.rule.get_or_insert(rule.clone()) == rule { Ok(()) } else { Err(Problem::TwoRules) }
+    }
+
+    /// For formats that give each cell's own position.
+    pub fn place_cells(&mut self, cells: Vec<Cell>) -> Result<Tree, Problem> {
+        let Pattern { tree, corner, .. } = Pattern::from_list(cells, |bytes| self.allowance.check(bytes))?;
+        self.corner = Some(corner);
+        Ok(Arc::unwrap_or_clone(tree))
     }
 
     pub fn set_generation(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
@@ -53,15 +72,43 @@ impl<'a> Heading<'a> {
         Rule::highest_state(self.rule_text)
     }
 
-    pub fn into_pattern(self, tree: Tree) -> (Pattern, Vec<Warning>) {
+    pub fn into_pattern(self, tree: Tree) -> Result<(Pattern, Vec<Warning>), Problem> {
+        let rule = self.forced_rule.or(self.rule).unwrap_or_default();
+        let in_grid = rule.grid.zip(self.rle_size).map(|(grid, size)| {
+            let fits = |axis: usize| {
+                size[axis] > 0 && (grid.size[axis] == 0 || size[axis] <= grid.size[axis] as u64)
+            };
+            if fits(0) && fits(1) {
+                size.map(|size| -BigInt::from(size / 2))
+            } else {
+                grid.corner().map(BigInt::from)
+            }
+        });
         let pattern = Pattern {
-            rule: self.forced_rule.or(self.rule).unwrap_or_default(),
+            rule,
             generation: self.generation,
             notes: self.notes.into(),
-            ..Pattern::new(tree, self.corner.unwrap_or_default())
+            ..Pattern::new(tree, self.corner.or(in_grid).unwrap_or_default())
         };
-        (pattern, self.warnings)
+        if pattern.fits_grid() {
+            Ok((pattern, self.warnings))
+        } else {
+            Err(Problem::OutsideGrid(pattern.rule.into()))
+        }
     }
+}
+
+/// Warns of all that `pattern` has besides its cells, but for what is `kept`.
+pub(crate) fn losses(pattern: &Pattern, kept: &[&str]) -> Vec<Warning> {
+    let bounds = pattern.bounds().unwrap_or_default();
+    let properties = [
+        ("rule", pattern.rule != Rule::LIFE),
+        ("position", !bounds.x.is_zero() || !bounds.y.is_zero()),
+        ("generation", !pattern.generation.is_zero()),
+        ("name and comments", *pattern.notes != Notes::default()),
+    ];
+    let lost = properties.into_iter().filter(|(what, is_set)| *is_set && !kept.contains(what));
+    lost.map(|(what, _)| Warning::NotKept(what)).collect()
 }
 
 /// Odd states are alive. The other states of History and Super rules only mark cells, except state 6.

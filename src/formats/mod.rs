@@ -1,9 +1,11 @@
 //! Bytes to patterns and back. When reading, the content decides the format, never the name.
 
 mod allowance;
+mod apgcode;
 mod builtin;
 mod error;
 mod heading;
+mod life;
 mod macrocell;
 mod plaintext;
 mod rle;
@@ -22,6 +24,9 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
+const MAX_SIDE: u64 = 1 << 63;
+const MAX_WRITTEN_CELLS: u64 = 1_000_000_000;
+
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,6 +37,8 @@ pub enum Format {
     Plaintext,
     /// Golly's quadtree format, `.mc`.
     Macrocell,
+    /// A list of cells, `.lif`. It keeps only their positions.
+    Life106,
 }
 
 impl Format {
@@ -42,6 +49,7 @@ impl Format {
             Some((_, "rle")) => Ok(Self::Rle),
             Some((_, "cells")) => Ok(Self::Plaintext),
             Some((_, "mc")) => Ok(Self::Macrocell),
+            Some((_, "lif" | "life")) => Ok(Self::Life106),
             _ => Err(WriteError::UnknownFormat),
         }
     }
@@ -70,6 +78,7 @@ impl Pattern {
             Format::Rle => rle::write(self, &mut out),
             Format::Plaintext => plaintext::write(self, &mut out),
             Format::Macrocell => macrocell::write(self, &mut out),
+            Format::Life106 => life::write_list(self, &mut out),
         }?;
         out.flush()?;
         Ok(warnings)
@@ -129,31 +138,27 @@ fn parse(file: &str, options: &ReadOptions) -> Result<(Pattern, Vec<Warning>), R
     heading.allowance = Allowance::new(options.memory_bytes).after(file.len());
     heading.forced_rule = options.rule.clone();
     let tree = choose_reader(body)?(body, &mut heading).map_err(|fault| fault.locate_in(file))?;
-    Ok(heading.into_pattern(tree))
+    Ok(heading.into_pattern(tree)?)
 }
 
 fn choose_reader(body: &str) -> Result<Reader, Problem> {
-    const FOREIGN: [(&str, &str); 6] = [
-        ("#Life 1.05", "a Life 1.05 file"),
-        ("#Life 1.06", "a Life 1.06 file"),
-        ("#MCell", "an MCell file"),
-        ("3D", "a 3D pattern"),
-        ("<", "an HTML page"),
-        ("PK", "a zip archive"),
-    ];
+    const FOREIGN: [(&str, &str); 4] =
+        [("#MCell", "an MCell file"), ("3D", "a 3D pattern"), ("<", "an HTML page"), ("PK", "a zip archive")];
+    const SIGNED: [(&str, Reader); 3] =
+        [("[M2]", macrocell::read), ("#Life 1.05", life::read_blocks), ("#Life 1.06", life::read_list)];
     let first_line = text::lines(body).map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-    if first_line.starts_with("[M2]") {
-        return Ok(macrocell::read);
+    if let Some((_, reader)) = SIGNED.iter().find(|(start, _)| first_line.starts_with(start)) {
+        return Ok(*reader);
     }
     if let Some((_, name)) = FOREIGN.iter().find(|(start, _)| first_line.starts_with(start)) {
         return Err(Problem::Foreign(name));
     }
-    let first_data = text::data_lines(body).next().ok_or(Problem::NoData)?;
-    if text::is_rle_header(first_data) || first_data.contains(['b', '$', '!']) {
-        Ok(rle::read)
-    } else if text::lines(body).any(|line| text::split_word(line.trim()).0 == "#P") {
-        Err(Problem::Foreign("a Life 1.05 file"))
-    } else {
-        Ok(plaintext::read)
-    }
+    Ok(match text::data_lines(body).next().ok_or(Problem::NoData)? {
+        data if text::is_rle_header(data) => rle::read,
+        data if apgcode::is_apgcode(data) => apgcode::read,
+        data if plaintext::after_cursor_command(data).is_some() => plaintext::read,
+        data if data.contains(['b', '$', '!']) => rle::read,
+        _ if text::lines(body).any(|line| text::split_word(line.trim()).0 == "#P") => life::read_blocks,
+        _ => plaintext::read,
+    })
 }

@@ -1,13 +1,23 @@
-//! Plaintext (`.cells`): a picture of the pattern, a character to a cell.
+//! Plaintext (`.cells`): a picture of the pattern, a character to a cell. With counts, it is dblife.
 
+use super::MAX_SIDE;
 use super::error::{Fault, Problem, Warning, WriteError};
-use super::heading::{Heading, write_notes};
+use super::heading::{Heading, losses, write_notes};
 use super::text::{comment, lines};
-use crate::pattern::{Pattern, Raster, Rule, Tree};
-use num_traits::{ToPrimitive, Zero};
+use crate::pattern::{Pattern, Raster, Tree};
+use num_traits::ToPrimitive;
 use std::io::{self, Read, Write};
 
 const MAX_WRITTEN_AREA: u64 = 1_000_000_000;
+
+pub(crate) fn is_live(symbol: char) -> bool {
+    matches!(symbol, 'O' | 'o' | '*' | 'X' | 'x')
+}
+
+/// What follows a dblife cursor command, such as `5k10h@`, if `line` starts with one.
+pub(crate) fn after_cursor_command(line: &str) -> Option<&str> {
+    line.trim_start_matches(|c: char| c.is_ascii_digit() || "hjkl ".contains(c)).strip_prefix('@')
+}
 
 pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
     for note in lines(text).filter_map(comment) {
@@ -16,20 +26,38 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
         };
         heading.add_note(&tagged("Name:", "N").or(tagged("Author:", "O")).unwrap_or(format!("C {note}")));
     }
-    let rows = lines(text).filter(|line| comment(line).is_none()).map(str::trim_end);
+    let has_counts = text.trim_start().starts_with('!');
+    let mut rows = lines(text).filter(|line| comment(line).is_none()).map(str::trim_end).peekable();
+    let first_row = rows.clone().find(|row| !row.is_empty()).and_then(after_cursor_command);
+    if first_row.is_some() {
+        rows.find(|row| !row.is_empty());
+    }
+    let rows = first_row.filter(|row| !row.is_empty() && comment(row).is_none()).into_iter().chain(rows);
     let indentation = |row: &str| row.chars().take_while(|c| c.is_whitespace()).count();
     let shared = rows.clone().filter(|row| !row.is_empty()).map(indentation).min().unwrap_or(0);
     let has_dots = rows.clone().any(|row| row.contains('.'));
     let mut raster = Raster::new();
     for (row, y) in rows.zip(0..) {
-        for ((offset, symbol), x) in row.char_indices().skip(shared).zip(0..) {
+        let (mut x, mut count) = (0u64, None::<u64>);
+        for (offset, symbol) in row.char_indices().skip(shared) {
+            if let Some(digit) = symbol.to_digit(10).filter(|_| has_counts) {
+                count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
+                continue;
+            }
+            let (place, end) = (&row[offset..], x.saturating_add(count.take().unwrap_or(1)));
             match symbol {
-                'O' | 'o' | '*' | 'X' | 'x' => raster.add_run(y, x, x),
+                _ if end == x => return Err(Problem::ZeroCount.at(place)),
+                _ if end > MAX_SIDE => return Err(Problem::CountTooLarge.at(place)),
+                _ if is_live(symbol) => raster.add_run(y, x, end - 1),
                 '.' => {}
                 ' ' if !has_dots => {}
-                _ => return Err(Problem::unexpected(&row[offset..], "`.` or `O` in a plaintext row")),
+                _ => return Err(Problem::unexpected(place, "`.` or `O` in a plaintext row")),
             }
-            heading.allowance.check(raster.bytes()).map_err(|problem| problem.at(&row[offset..]))?;
+            heading.allowance.check(raster.bytes()).map_err(|problem| problem.at(place))?;
+            x = end;
+        }
+        if count.is_some() {
+            return Err(Problem::Expected("`.` or `O` after this count").at(&row[row.len()..]));
         }
     }
     Ok(raster.finish())
@@ -54,12 +82,7 @@ pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warni
         x = next_x + 1;
     }
     end_row(x, out)?;
-    let lost = [
-        (pattern.rule != Rule::LIFE, "rule"),
-        (!bounds.x.is_zero() || !bounds.y.is_zero(), "position"),
-        (!pattern.generation.is_zero(), "generation"),
-    ];
-    Ok(lost.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(Warning::NotKept(what))).collect())
+    Ok(losses(pattern, &["name and comments"]))
 }
 
 /// An empty row gets a dot, because other programs skip empty lines.

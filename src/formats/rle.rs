@@ -4,6 +4,7 @@ use super::allowance::Allowance;
 use super::error::{Fault, Problem, Warning, WriteError};
 use super::heading::{Heading, is_alive, parse_point, write_notes};
 use super::text::{comment, is_rle_header, lines, split_word};
+use super::{MAX_SIDE, MAX_WRITTEN_CELLS};
 use crate::pattern::{Pattern, Raster, Tree};
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
@@ -16,8 +17,6 @@ use num_traits::{ToPrimitive, Zero};
 use std::hint::select_unpredictable;
 use std::io::{self, Write};
 
-const MAX_SIDE: u64 = 1 << 63;
-const MAX_WRITTEN_CELLS: u64 = 1_000_000_000;
 const SYMBOLS: &str = "a count, `b`, `o`, `$` or `!`";
 
 pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
@@ -29,7 +28,9 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
     heading.corner = exact_corner.or(heading.corner.take());
     let header =
         lines.next_if(|line| is_rle_header(line)).map(|line| read_header(line, heading)).transpose()?;
-    let Header { height, data } = header.unwrap_or(Header { height: 0, data: &text[..0] });
+    let Header { size: size @ [_, height], data } =
+        header.unwrap_or(Header { size: [0; 2], data: &text[..0] });
+    heading.rle_size = Some(size);
 
     let mut cursor = Cursor::new(heading.highest_state(), heading.allowance);
     let mut last_line = data;
@@ -94,7 +95,7 @@ fn read_comment<'a>(
 }
 
 struct Header<'a> {
-    height: u64,
+    size: [u64; 2],
     /// Cells on the header's own line, as when a paste loses its line breaks.
     data: &'a str,
 }
@@ -116,7 +117,7 @@ fn read_header<'a>(line: &'a str, heading: &mut Heading<'a>) -> Result<Header<'a
         delimited(key, recognize((opt(char('-')), digit1)), peek(blanks))
     };
     let sizes: IResult<&str, _> = (size("x"), blanks, opt(char(',')), size("y")).parse(line);
-    let (mut rest, (_, _, _, height)) = sizes
+    let (mut rest, (width, _, _, height)) = sizes
         .map_err(|_| Problem::Expected("a header of the form `x = 3, y = 3, rule = B3/S23`").at(line))?;
     let value = || recognize(many_till(anychar, peek(alt((field_name, eof)))));
     while let Ok((after, (name, mut value))) = (field_name, value()).parse(rest) {
@@ -133,7 +134,7 @@ fn read_header<'a>(line: &'a str, heading: &mut Heading<'a>) -> Result<Header<'a
     if !data.is_empty() && !data.contains(['$', '!']) {
         return Err(Problem::unexpected(data, "`, rule = ...` or the end of the header"));
     }
-    Ok(Header { height: height.parse().unwrap_or(0), data })
+    Ok(Header { size: [width, height].map(|size| size.parse().unwrap_or(0)), data })
 }
 
 /// The state of reading the data. A line may end anywhere, even inside a count.

@@ -33,8 +33,21 @@ proptest! {
             prop_assert_eq!((naive::cells(&back), back.rule(), back.generation()), (soup.clone(), &rule, pattern.generation()));
             prop_assert_eq!(warnings, []);
         }
-        let back = naive::cells(&read(&written(&pattern, Format::Plaintext)).unwrap().0);
-        prop_assert!(back == soup || naive::displacement(&soup, &back).is_some());
+        prop_assert_eq!(&naive::cells(&read(&written(&pattern, Format::Life106)).unwrap().0), &soup);
+        let code = format!("xp2_{}", crate::pattern::wechsler::encode(soup.iter().copied()));
+        for bytes in [written(&pattern, Format::Plaintext), code.into()] {
+            let back = naive::cells(&read(&bytes).unwrap().0);
+            prop_assert!(back == soup || naive::displacement(&soup, &back).is_some());
+        }
+    }
+
+    #[test]
+    fn a_pattern_keeps_its_place_on_a_grid(soup in naive::soup(30), grid in naive::grid()) {
+        let pattern = naive::pattern(&naive::wrapped(&soup, &grid), &Rule { grid: Some(grid), ..Rule::LIFE });
+        for format in [Format::Rle, Format::Macrocell] {
+            let back = read(&written(&pattern, format)).unwrap().0;
+            prop_assert_eq!((back.rule(), &back), (pattern.rule(), &pattern));
+        }
     }
 
     #[test]
@@ -53,7 +66,7 @@ proptest! {
     #[test]
     fn a_damaged_file_is_read_or_refused_but_never_panics(
         soup in naive::soup(20),
-        format in prop::sample::select(vec![Format::Rle, Format::Macrocell, Format::Plaintext]),
+        format in prop::sample::select(vec![Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), "[ -~\n\ré]{0,3}"), 1..4),
     ) {
         let mut bytes = written(&naive::pattern(&soup, &Rule::LIFE), format);
@@ -80,6 +93,11 @@ fn untidy_files_give_the_same_glider() {
         "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEC!",
         "!Name: Glider\n  .O\n  ..*\n  OOO  \n",
         " X\n  X\nXXX",
+        "#Life 1.05\r\n#D Glider\r\n#N\r\n#P 1 0\r\n*\r\n\r\n.*\r\n#P\r\n.*\r\n.\r\n***",
+        "#P 0 0\n.*\n..*\n***",
+        "#Life 1.06\n2 2\n 1\t0\n+2 1\n0 2\n1 2\n2 2\n",
+        "! Glider\n5k10h@!\n.O\n2.O\n3O",
+        "# A glider\n xq4_456 \n",
         "[M2] (golly)\n#R B3/S23\n$.*$..*$***$\n4 0 0 0 1\n",
     ];
     for (index, file) in files.iter().enumerate() {
@@ -91,7 +109,16 @@ fn untidy_files_give_the_same_glider() {
 
 #[test]
 fn damaged_files_are_refused_with_line_and_cause() {
-    let cases: [(&[u8], Option<usize>, &str); 12] = [
+    let cases: [(&[u8], Option<usize>, &str); 21] = [
+        (b"#Life 1.06\n1 2\n3", Some(3), "two whole numbers"),
+        (b"#Life 1.05\n#N\n#R 23/36\n*", Some(3), "contradicts"),
+        (b"!\n.O\n5k@\nO", Some(3), "'k'"),
+        (b"!\n.O3", Some(2), "after this count"),
+        (b"xs5_33", Some(1), "population"),
+        (b"xp2_7_3", Some(1), "two states"),
+        (b"xp2_7y", Some(1), "digit or letter"),
+        (b"yl144_1_16_afb5f3db909e60548f086e22ee3353ac", Some(1), "no cells"),
+        (b"x = 5, y = 1, rule = B3/S23:T4,4\n5o!", None, "outside"),
         (b"", None, "empty"),
         (b"x\0 \0=\0", None, "UTF-16"),
         (b"<html>", None, "HTML"),
@@ -108,6 +135,19 @@ fn damaged_files_are_refused_with_line_and_cause() {
     for (bytes, line, cause) in cases {
         let error = read(bytes).expect_err(cause);
         assert!(error.line() == line && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn an_rle_box_is_centred_on_a_grid_if_it_fits() {
+    let cases = [
+        ("x = 3, y = 5", "T8,9", (-1, -2)),
+        ("x = 0, y = 5", "T8,9", (-4, -4)),
+        ("x = 3, y = 10", "P0,9", (0, -4)),
+    ];
+    for (size, grid, corner) in cases {
+        let pattern: Pattern = format!("{size}, rule = B3/S23:{grid}\no!").parse().unwrap();
+        assert_eq!(naive::cells(&pattern), Cells::from([corner]), "{size} {grid}");
     }
 }
 

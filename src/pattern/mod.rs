@@ -8,17 +8,23 @@ mod reframe;
 mod rule;
 mod scan;
 mod tree;
+pub(crate) mod wechsler;
 
 pub(crate) use builder::Builder;
 pub use count::{CountError, parse_count};
 pub(crate) use count::{MAX_COUNT_BITS, MAX_LEVEL, parse_integer};
 pub(crate) use raster::Raster;
+pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, Table};
 pub use rule::{Rule, RuleError};
 pub(crate) use tree::Tree;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
+use std::convert::Infallible;
 use std::sync::Arc;
+
+/// x, then y.
+pub(crate) type Cell = (i64, i64);
 
 /// A finite set of live cells on the plane, with the rule it runs in. x grows right and y grows down.
 ///
@@ -68,15 +74,24 @@ impl Pattern {
 
     /// The pattern with these live cells, in B3/S23. Order and repeats do not matter.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
-        let mut cells: Vec<(i64, i64)> = cells.into_iter().collect();
+        let Ok(pattern) = Self::from_list(cells.into_iter().collect(), |_| Ok::<(), Infallible>(()));
+        pattern
+    }
+
+    /// `check_bytes` hears how much memory is in use, and may end the work.
+    pub(crate) fn from_list<E>(
+        mut cells: Vec<Cell>,
+        check_bytes: impl Fn(usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
         cells.sort_unstable_by_key(|&(x, y)| (y, x));
         let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
         let top = cells.first().map_or(0, |cell| cell.1);
         let mut raster = Raster::new();
-        for (x, y) in cells {
+        for &(x, y) in &cells {
             raster.add_run(y.abs_diff(top), x.abs_diff(left), x.abs_diff(left));
+            check_bytes(raster.bytes() + size_of_val(cells.as_slice()))?;
         }
-        Self::new(raster.finish(), [left.into(), top.into()])
+        Ok(Self::new(raster.finish(), [left.into(), top.into()]))
     }
 
     /// The same cells in another rule.
@@ -92,6 +107,11 @@ impl Pattern {
     /// The count that its file gave, plus the generations that it has run since.
     pub fn generation(&self) -> &BigUint {
         &self.generation
+    }
+
+    /// The name that its file gave.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
     }
 
     /// Whether there is no live cell.
@@ -113,6 +133,20 @@ impl Pattern {
             x: &self.corner[0] + BigInt::from(left),
             y: &self.corner[1] + BigInt::from(top),
         })
+    }
+
+    /// Whether the rule's grid, if it has one, holds every live cell.
+    pub(crate) fn fits_grid(&self) -> bool {
+        let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((grid, self.bounds()?))) else {
+            return true;
+        };
+        [(bounds.x, bounds.width), (bounds.y, bounds.height)].into_iter().zip(0..).all(
+            |((first, length), axis)| {
+                let first = first - grid.corner()[axis];
+                grid.size[axis] == 0
+                    || (first >= BigInt::ZERO && first + BigInt::from(length) <= grid.size[axis].into())
+            },
+        )
     }
 
     /// The live cells as (x, y), row by row.

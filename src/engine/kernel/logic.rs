@@ -3,12 +3,19 @@
 //! A bitmap is N vectors, and lane l of vector v holds row Nl + v. So most vertical neighbours are already
 //! in the same lane. Errors creep in from the edges by a cell a generation.
 
+use super::Burst;
 use super::bits::{Rows, add, select, ternary};
-use crate::pattern::Rule;
 use fearless_simd::Simd;
 
 pub(super) trait Logic {
-    fn step<S: Simd, V: Rows<S>, const N: usize>(&self, bitmap: &mut [V; N]);
+    fn step<S: Simd, V: Rows<S>, const N: usize>(&mut self, bitmap: &mut [V; N], is_odd: bool);
+
+    #[inline(always)]
+    fn run<S: Simd, V: Rows<S>, const N: usize>(&mut self, bitmap: &mut [V; N], burst: Burst) {
+        for generation in 0..burst.generations {
+            self.step(bitmap, burst.starts_odd != (generation % 2 == 1));
+        }
+    }
 }
 
 /// The live cells in a 3 x 3 neighbourhood, the centre included.
@@ -24,9 +31,9 @@ trait Counting {
     fn next<S: Simd, V: Rows<S>>(&self, cells: V, total: Total<V>) -> V;
 }
 
-impl<T: Counting> Logic for T {
+impl<T: Counting> Logic for &T {
     #[inline(always)]
-    fn step<S: Simd, V: Rows<S>, const N: usize>(&self, bitmap: &mut [V; N]) {
+    fn step<S: Simd, V: Rows<S>, const N: usize>(&mut self, bitmap: &mut [V; N], _is_odd: bool) {
         let mut across = [[bitmap[0]; 2]; N];
         for v in 0..N {
             across[v] = add(bitmap[v] << 1, bitmap[v], bitmap[v] >> 1);
@@ -65,11 +72,9 @@ impl Counting for Life {
 pub(super) struct Totalistic([[[u64; 8]; 2]; 10]);
 
 impl Totalistic {
-    pub fn new(rule: &Rule) -> Self {
+    pub fn new([birth, survival]: [u16; 2]) -> Self {
         let mask = |lives: bool| [if lives { u64::MAX } else { 0 }; 8];
-        Self(std::array::from_fn(|total| {
-            [mask(rule.next(false, total)), mask(total > 0 && rule.next(true, total - 1))]
-        }))
+        Self(std::array::from_fn(|total| [birth, survival << 1].map(|totals| mask(totals >> total & 1 == 1))))
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Steps bitmaps in vector registers. One source serves every instruction set and every kind of rule.
 
 mod bits;
+mod diagram;
 mod logic;
 mod square;
 mod tile;
@@ -8,13 +9,30 @@ mod tile;
 pub(super) use square::Drifts;
 pub(super) use tile::{Around, Regions, TILE_SIDE, Tile, TileBatch, TileReport};
 
-use crate::pattern::Rule;
+use crate::pattern::{Rule, Table};
+use diagram::{Diagram, Interpreter};
 use fearless_simd::{Fallback, Level, Simd, dispatch};
 use logic::{Life, Logic, Totalistic};
 
 /// The most generations that leave the centre of a 32 x 32 square exact, as a power of two.
 pub(crate) const KERNEL_STEP_LOG2: usize = 3;
 pub(crate) const KERNEL_GENERATIONS: u8 = 1 << KERNEL_STEP_LOG2;
+
+/// The generations of one call of the kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Burst {
+    pub generations: u8,
+    /// It matters only in a rule that alternates.
+    pub starts_odd: bool,
+}
+
+impl Burst {
+    pub const FULL: Self = Self::even(KERNEL_GENERATIONS);
+
+    pub const fn even(generations: u8) -> Self {
+        Self { generations, starts_odd: false }
+    }
+}
 
 /// The instruction sets that this machine can run, by name, fastest first.
 pub(crate) fn instruction_sets() -> Vec<(&'static str, Level)> {
@@ -47,20 +65,30 @@ pub(crate) struct Kernel {
 #[derive(Clone)]
 enum AnyLogic {
     Life,
-    Totalistic(Totalistic),
+    Totalistic(Box<Totalistic>),
+    Diagrams([Diagram; 2]),
 }
 
 impl Kernel {
     pub fn new(rule: &Rule, instructions: Level) -> Self {
-        let logic =
-            if *rule == Rule::LIFE { AnyLogic::Life } else { AnyLogic::Totalistic(Totalistic::new(rule)) };
+        let phases = rule.phases();
+        let logic = match phases[0].counts() {
+            _ if phases == [Table::LIFE; 2] => AnyLogic::Life,
+            Some(counts) if phases[0] == phases[1] => AnyLogic::Totalistic(Totalistic::new(counts).into()),
+            _ => AnyLogic::Diagrams(phases.each_ref().map(Diagram::new)),
+        };
         Self { instructions, logic }
     }
 
     fn run<T: Task>(&self, task: T) -> T::Output {
         match &self.logic {
-            AnyLogic::Life => dispatch!(self.instructions, simd => task.run(simd, &Life)),
-            AnyLogic::Totalistic(logic) => dispatch!(self.instructions, simd => task.run(simd, logic)),
+            AnyLogic::Life => dispatch!(self.instructions, simd => task.run(simd, &mut &Life)),
+            AnyLogic::Totalistic(logic) => {
+                dispatch!(self.instructions, simd => task.run(simd, &mut &**logic))
+            }
+            AnyLogic::Diagrams(phases) => {
+                dispatch!(self.instructions, simd => task.run(simd, &mut Interpreter::new(phases)))
+            }
         }
     }
 }
@@ -69,5 +97,5 @@ impl Kernel {
 trait Task {
     type Output;
 
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) -> Self::Output;
+    fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) -> Self::Output;
 }

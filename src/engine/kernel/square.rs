@@ -2,7 +2,7 @@
 
 use super::bits::select;
 use super::logic::Logic;
-use super::{Kernel, Task};
+use super::{Burst, Kernel, Task};
 use crate::pattern::node::Leaf;
 use fearless_simd::{prelude::*, u32x16};
 
@@ -11,10 +11,10 @@ use fearless_simd::{prelude::*, u32x16};
 pub(crate) type Drifts = u8;
 
 impl Kernel {
-    /// Sets `centres` to the central leaf of each square after `generations`, which is at most 8.
-    pub fn advance(&self, squares: &[[Leaf; 4]], generations: u8, centres: &mut Vec<Leaf>) {
+    /// Sets `centres` to the central leaf of each square after `burst`.
+    pub fn advance(&self, squares: &[[Leaf; 4]], burst: Burst, centres: &mut Vec<Leaf>) {
         centres.resize(squares.len(), Leaf::default());
-        self.run(Advance { squares, generations, centres });
+        self.run(Advance { squares, burst, centres });
     }
 
     pub fn drifts(&self, square: &[Leaf; 4]) -> Drifts {
@@ -32,7 +32,7 @@ fn load<S: Simd>(simd: S, &[nw, ne, sw, se]: &[Leaf; 4]) -> [u32x16<S>; 2] {
 
 struct Advance<'a> {
     squares: &'a [[Leaf; 4]],
-    generations: u8,
+    burst: Burst,
     centres: &'a mut [Leaf],
 }
 
@@ -40,12 +40,10 @@ impl Task for Advance<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
+    fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) {
         for (square, centre) in self.squares.iter().zip(self.centres) {
             let mut bitmap = load(simd, square);
-            for _ in 0..self.generations {
-                logic.step(&mut bitmap);
-            }
+            logic.run(&mut bitmap, self.burst);
             let rows = select(u32x16::splat(simd, 0xffff), bitmap[0] >> 8, bitmap[1] << 8);
             centre.0.copy_from_slice(&rows.to_array()[4..12]);
         }
@@ -58,12 +56,10 @@ impl Task for FindDrifts<'_> {
     type Output = Drifts;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) -> Drifts {
+    fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) -> Drifts {
         let [even, odd] = load(simd, self.0);
         let mut later = [even, odd];
-        for _ in 0..4 {
-            logic.step(&mut later);
-        }
+        logic.run(&mut later, Burst::even(4));
         let south = [odd.rotate_elements_right::<1>(), even];
         let north = [odd, even.rotate_elements_left::<1>()];
         let moved = [

@@ -1,11 +1,12 @@
 //! The step of the tiled engine: 48 x 48 cells, in a window of 64 x 64 that takes 8 from each neighbour.
 
 use super::logic::Logic;
-use super::{KERNEL_GENERATIONS, Kernel, Task};
+use super::{Burst, Kernel, Task};
 use crate::pattern::node::{LEAF_SIDE, Leaf};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u64x8};
 use std::hint::black_box;
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -40,6 +41,26 @@ impl Tile {
         Leaf::from_rows(std::array::from_fn(|row| (rows[row] >> (MARGIN + x * LEAF_SIDE)) as u16))
     }
 
+    /// The cells of column `at` if `axis` is 0, or else of row `at`.
+    pub fn line(&self, axis: usize, at: usize) -> u64 {
+        let rows = self.0.as_flattened();
+        let column =
+            || rows.iter().zip(0..).fold(0, |cells, (row, y)| cells | (row >> (MARGIN + at) & 1) << y);
+        if axis == 0 { column() } else { rows[at] >> MARGIN }
+    }
+
+    pub fn set(&mut self, [x, y]: [usize; 2]) {
+        self.0.as_flattened_mut()[y] |= 1 << (MARGIN + x);
+    }
+
+    /// Clears all cells outside these columns and rows.
+    pub fn keep(&mut self, [columns, rows]: [Range<usize>; 2]) {
+        let mask = ((1 << columns.len()) - 1) << (MARGIN + columns.start);
+        for (y, row) in self.0.as_flattened_mut().iter_mut().enumerate() {
+            *row &= if rows.contains(&y) { mask } else { 0 };
+        }
+    }
+
     pub fn occupied(&self) -> Regions {
         let bands = [&self.0[0], self.0.as_flattened(), &self.0[5]];
         let used = bands.map(|rows| rows.iter().fold(0, |used, row| used | row));
@@ -49,7 +70,7 @@ impl Tile {
 
 /// A run of at most 64 tiles, of which those that are due get stepped.
 pub(crate) struct TileBatch<'a> {
-    pub generations: u8,
+    pub burst: Burst,
     /// Of the whole field, like `around` and `due_next`.
     pub before: &'a [Tile],
     pub around: &'a [Around],
@@ -80,9 +101,8 @@ impl Kernel {
         let time = |_| {
             let (started, report) = (Instant::now(), &mut TileReport::default());
             let (before, around, after, due) = (&before, &around, &mut after, (1 << TILES) - 1);
-            let generations = KERNEL_GENERATIONS;
             self.step_tiles(black_box(TileBatch {
-                generations,
+                burst: Burst::FULL,
                 before,
                 around,
                 due_next: &[],
@@ -101,7 +121,7 @@ impl Task for TileBatch<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S, logic: &impl Logic) {
+    fn run<S: Simd>(mut self, simd: S, logic: &mut impl Logic) {
         self.report.stepped += u64::from(self.due.count_ones());
         while self.due != 0 {
             let offset = self.due.trailing_zeros() as usize;
@@ -109,9 +129,7 @@ impl Task for TileBatch<'_> {
             let index = self.first + offset;
             let around = &self.around[index];
             let mut bitmap = transposed(window(simd, self.before, around));
-            for _ in 0..self.generations {
-                logic.step(&mut bitmap);
-            }
+            logic.run(&mut bitmap, self.burst);
             let changed = store(transposed(bitmap), &self.before[index], &mut self.after[offset]);
             if changed == 0 {
                 continue;

@@ -228,7 +228,7 @@ impl<'a> Flow<'a> {
             |[a, b]: &Pair<Quadrants>| std::array::from_fn(|at| store.leaf(a[at]).united(store.leaf(b[at])));
         let united: Vec<[Leaf; 4]> = squares.iter().map(unite).collect();
         let mut centres = Vec::new();
-        kernel.advance(&united, store.plan().kernel_generations, &mut centres);
+        kernel.advance(&united, store.plan().burst, &mut centres);
         let layers: Vec<usize> = united.iter().map(|square| layer_for(kernel.drifts(square))).collect();
         let ids = self.universe.intern_leaves(&centres);
         let sort =

@@ -4,7 +4,8 @@
 //! period 1, 2, 4 or 8 cost nothing. A pass reads one copy of the cells and writes the other; a tile that
 //! is not due is the same in both.
 
-use crate::engine::kernel::{Around, Kernel, Regions, TILE_SIDE, Tile, TileBatch, TileReport};
+use super::border::Border;
+use crate::engine::kernel::{Around, Burst, Kernel, Regions, TILE_SIDE, Tile, TileBatch, TileReport};
 use crate::engine::slab::{Refused, Slab};
 use crate::pattern::node::{LEAF_SIDE, Leaf};
 use ahash::AHashMap;
@@ -48,6 +49,8 @@ pub(super) struct Field {
     last_generations: u8,
     len_when_tidy: usize,
     pub stepped_last: u64,
+    /// With one, each pass is a single generation.
+    pub border: Option<Border>,
 }
 
 impl Field {
@@ -65,6 +68,7 @@ impl Field {
             last_generations: 0,
             len_when_tidy: 0,
             stepped_last: 0,
+            border: None,
         }
     }
 
@@ -80,9 +84,32 @@ impl Field {
         self.cells.iter_mut().try_for_each(|cells| cells.resize(capacity))
     }
 
+    pub fn place(&self, index: usize) -> Place {
+        self.places[index]
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = (Place, &Tile)> {
+        self.places.iter().copied().zip(self.cells[0].iter()).skip(1)
+    }
+
+    pub fn tile(&self, place: Place) -> Option<&Tile> {
+        self.indices.get(&place).map(|&index| &self.cells[0][index as usize])
+    }
+
+    /// The tile will differ from its copy, so it becomes due.
+    pub fn edit(&mut self, index: usize) -> &mut Tile {
+        self.due[0][index] = true.into();
+        &mut self.cells[0][index]
+    }
+
+    /// Clears what lies outside the grid, if there is one.
+    pub fn clip(&mut self) {
+        self.border.into_iter().for_each(|border| border.clip(self));
+    }
+
     /// The index of the tile at `place`, unless it is new and there is no room.
     #[inline]
-    fn tile_at(&mut self, place: Place) -> Option<usize> {
+    pub fn tile_at(&mut self, place: Place) -> Option<usize> {
         if let Some(&index) = self.indices.get(&place) {
             return Some(index as usize);
         }
@@ -112,7 +139,7 @@ impl Field {
 
     /// Those that have live cells.
     pub fn leaves(&self) -> impl Iterator<Item = (Place, Leaf)> {
-        let leaves = self.places.iter().zip(self.cells[0].iter()).flat_map(|(&[x, y], tile)| {
+        let leaves = self.tiles().flat_map(|([x, y], tile)| {
             (0..LEAVES_ACROSS * LEAVES_ACROSS).map(move |index| {
                 let [dx, dy] = [index % LEAVES_ACROSS, index / LEAVES_ACROSS];
                 ([x * LEAVES_ACROSS + dx, y * LEAVES_ACROSS + dy], tile.leaf([dx as usize, dy as usize]))
@@ -123,8 +150,12 @@ impl Field {
 
     /// Makes the tiles that a pass of `generations` needs. Returns whether there was room.
     pub fn prepare(&mut self, generations: u8) -> bool {
-        if std::mem::replace(&mut self.last_generations, generations) != generations {
-            // What was settled under one step need not be under another.
+        if self.border.is_some_and(|border| !border.join(self)) {
+            return false;
+        }
+        if std::mem::replace(&mut self.last_generations, generations) != generations || self.border.is_some()
+        {
+            // What was settled under one step need not be under another, or beside an edge.
             let occupied =
                 (0..).zip(&self.cells[0][..self.len()]).map(|(index, tile)| (index, tile.occupied()));
             self.lonely.extend(occupied);
@@ -170,24 +201,15 @@ impl Field {
     }
 
     /// Follows a successful `prepare`. If `together`, the current rayon pool shares the work.
-    pub fn pass(&mut self, kernel: &Kernel, together: bool) {
-        let (len, generations) = (self.len(), self.last_generations);
+    pub fn pass(&mut self, kernel: &Kernel, starts_odd: bool, together: bool) {
+        let (len, burst) = (self.len(), Burst { generations: self.last_generations, starts_odd });
         let Self { cells: [before, after], due: [due, due_next], around, .. } = self;
         let step = |mut report: TileReport,
                     (batch, (after, due)): (usize, (&mut [Tile], &mut [AtomicBool]))| {
             let (first, due) = (batch * BATCH_TILES, take_flags(due));
             if due != 0 {
                 let report = &mut report;
-                kernel.step_tiles(TileBatch {
-                    generations,
-                    before,
-                    around,
-                    due_next,
-                    first,
-                    due,
-                    after,
-                    report,
-                });
+                kernel.step_tiles(TileBatch { burst, before, around, due_next, first, due, after, report });
             }
             report
         };
@@ -210,6 +232,7 @@ impl Field {
         (self.stepped_last, self.lonely) = (report.stepped, report.lonely);
         self.cells.swap(0, 1);
         self.due.swap(0, 1);
+        self.clip();
     }
 }
 

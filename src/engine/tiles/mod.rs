@@ -2,6 +2,7 @@
 //!
 //! Each leap spreads the quadtree out as a field, steps it, and gathers it up again.
 
+mod border;
 mod field;
 
 use super::kernel::KERNEL_GENERATIONS;
@@ -9,6 +10,7 @@ use super::{State, Universe};
 use crate::limits::Stopped;
 use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, Square};
 use ahash::AHashMap;
+use border::Border;
 use field::{Field, Place, z_order};
 use num_bigint::{BigInt, BigUint};
 use std::time::{Duration, Instant};
@@ -23,11 +25,14 @@ const MOST_PASSES: u32 = 1 << MARGIN_LOG2;
 const TURN: Duration = Duration::from_millis(10);
 /// Stepping a tile counts as this much work.
 const LOOKUPS_PER_TILE: u64 = 8;
+/// Spreading and gathering count as this much, and as much again for every 32 tiles.
+const LOOKUPS_PER_FIELD: u64 = 2000;
 
 /// The passes of one leap.
 struct Course {
     /// A first, shorter pass.
     odd_generations: u8,
+    pass_generations: u8,
     passes_left: u32,
     passes_done: u32,
     generations_done: u64,
@@ -44,7 +49,7 @@ impl Course {
         if self.odd_generations > 0 {
             Some(self.odd_generations)
         } else {
-            (!is_over).then_some(KERNEL_GENERATIONS)
+            (!is_over).then_some(self.pass_generations)
         }
     }
 
@@ -57,12 +62,18 @@ impl Course {
 }
 
 impl Universe {
+    /// The trimmed layers, unless they are too wide for a field.
+    pub(super) fn narrow_layers(&self, state: &State) -> Option<[Square; 2]> {
+        let layers = self.store.trim_all(state.layers(), BRANCH_LEVEL).0;
+        (layers[0].level <= MARGIN_LOG2 + LEAF_LEVEL).then_some(layers)
+    }
+
     /// About how many tiles `state` covers, unless that is more than `most` or it is too wide for a field.
     pub(super) fn count_tiles(&self, state: &State, most: f64) -> Option<f64> {
         /// Of 64 x 64 cells: less for a thin line, more inside a soup.
         const TILES_PER_SQUARE: f64 = 1.7;
-        let layers = self.store.trim_all(state.layers(), BRANCH_LEVEL).0;
-        let level = Some(layers[0].level).filter(|&level| level <= MARGIN_LOG2 + LEAF_LEVEL)?;
+        let layers = self.narrow_layers(state)?;
+        let level = layers[0].level;
         let mut squares: Vec<(Quadrants, f64)> = layers.iter().map(|layer| (layer.quadrants, 1.0)).collect();
         let mut tiles = 1.0;
         for level in (6..level).rev() {
@@ -92,12 +103,29 @@ impl Universe {
         let Some((mut field, corner)) = self.spread(state)? else { return Ok(None) };
         let deadline = started + time.max(started.elapsed() * self.tuning.leap_to_sweep as u32 / 2);
         let low_bits = generations.iter_u64_digits().next().unwrap_or(0);
-        let passes = (low_bits / u64::from(KERNEL_GENERATIONS) % u64::from(MOST_PASSES)) as u32;
-        let odd_generations = (low_bits % u64::from(KERNEL_GENERATIONS)) as u8;
+        field.border = self.rule.grid.map(|grid| {
+            // The field's corner may be anywhere in an infinite direction, where there is no edge to place.
+            let place = |axis: usize| {
+                i64::try_from(grid.corner()[axis] - &corner[axis]).ok().filter(|_| grid.size[axis] > 0)
+            };
+            Border { grid, corner: [0, 1].map(|axis| place(axis).unwrap_or(0)) }
+        });
+        let pass_generations = if field.border.is_some() { 1 } else { KERNEL_GENERATIONS };
+        let passes = (low_bits / u64::from(pass_generations) % u64::from(MOST_PASSES)) as u32;
+        let odd_generations = (low_bits % u64::from(pass_generations)) as u8;
         let passes_left = if passes == 0 && odd_generations == 0 { MOST_PASSES } else { passes };
-        let mut course =
-            Course { odd_generations, passes_left, passes_done: 0, generations_done: 0, deadline };
-        self.follow(&mut field, &mut course)?;
+        let mut course = Course {
+            odd_generations,
+            pass_generations,
+            passes_left,
+            passes_done: 0,
+            generations_done: 0,
+            deadline,
+        };
+        self.follow(&mut field, &mut course, self.is_odd(state))?;
+        field.clip();
+        let conversion = LOOKUPS_PER_FIELD * (1 + field.len() as u64 / 32);
+        self.crew.charge(conversion, conversion);
         if course.generations_done == 0 {
             return Ok(None);
         }
@@ -152,7 +180,7 @@ impl Universe {
     }
 
     /// Ends early if the field outgrows the memory.
-    fn follow(&mut self, field: &mut Field, course: &mut Course) -> Result<(), Stopped> {
+    fn follow(&mut self, field: &mut Field, course: &mut Course, starts_odd: bool) -> Result<(), Stopped> {
         while let Some(generations) = course.next(Instant::now()) {
             if !field.prepare(generations) {
                 if self.grow_field(field, 0) {
@@ -173,7 +201,12 @@ impl Universe {
             let mut take_turn = || {
                 let mut stepped = 0;
                 loop {
-                    field.pass(kernel, pool.is_some() && is_worth_sharing(field, course.generations_done));
+                    let is_odd = starts_odd != (course.generations_done % 2 == 1);
+                    field.pass(
+                        kernel,
+                        is_odd,
+                        pool.is_some() && is_worth_sharing(field, course.generations_done),
+                    );
                     course.count(generations);
                     stepped += field.stepped_last;
                     let now = Instant::now();

@@ -1,0 +1,39 @@
+//! Catagolue's codes for still lifes, oscillators and spaceships, such as `xq4_153`.
+
+use super::error::{Fault, Problem};
+use super::heading::Heading;
+use super::text::{comment, data_lines, lines};
+use crate::pattern::{Cell, Tree, wechsler};
+
+/// Whether `text` is meant as a code, even one that holds no cells.
+pub(crate) fn is_apgcode(text: &str) -> bool {
+    let Some((prefix, _)) = text.split_once('_') else { return false };
+    let prefix = prefix.to_ascii_lowercase();
+    let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+    if kind == prefix { ["ov", "zz"].contains(&kind) } else { ["xs", "xp", "xq", "yl"].contains(&kind) }
+}
+
+pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+    lines(text).filter_map(comment).for_each(|note| heading.add_note(note));
+    let code = data_lines(text).next().unwrap_or(text);
+    if let Some(second) = data_lines(text).nth(1) {
+        return Err(Problem::Expected("one apgcode in a file, and nothing after it").at(second));
+    }
+    let (prefix, body) = code.split_once('_').unwrap_or((code, code));
+    if !prefix.starts_with(['x', 'X']) {
+        return Err(Problem::Apgcode("names a class of patterns and holds no cells").at(code));
+    }
+    if let Some(at) = body.find('_') {
+        return Err(Problem::Apgcode("has a second `_`, so it has more than two states").at(&body[at..]));
+    }
+    heading.allowance.check(2 * 5 * size_of::<Cell>() * body.len()).map_err(|problem| problem.at(code))?;
+    let cells = wechsler::decode(body)
+        .map_err(|rest| Problem::unexpected(rest, "a digit or letter of an apgcode"))?;
+    if prefix[1..].strip_prefix(['s', 'S']).is_some_and(|population| population.parse() != Ok(cells.len())) {
+        return Err(Problem::Apgcode("does not have the population that its prefix states").at(code));
+    }
+    if body.is_empty() {
+        return Err(Problem::Apgcode("ends at its `_`").at(body));
+    }
+    heading.place_cells(cells).map_err(|problem| problem.at(code))
+}

@@ -1,0 +1,82 @@
+//! Life 1.05, which is blocks of rows, and Life 1.06, which is a cell to a line.
+
+use super::error::{Fault, Problem, Warning, WriteError};
+use super::heading::{Heading, losses};
+use super::text::{lines, split_word};
+use super::{MAX_WRITTEN_CELLS, plaintext};
+use crate::pattern::{Cell, Pattern, Tree};
+use num_bigint::BigInt;
+use std::io::Write;
+
+/// It leaves room for the width of any row.
+const MAX_COORDINATE: u64 = 1 << 62;
+
+fn read_point(text: &str) -> Result<Cell, Fault<'_>> {
+    let number = |word: &str| word.parse().ok().filter(|along: &i64| along.unsigned_abs() <= MAX_COORDINATE);
+    let (x, y) = split_word(text);
+    number(x)
+        .zip(number(y))
+        .ok_or(Problem::Expected("a position: two whole numbers of at most 2^62").at(text))
+}
+
+pub(crate) fn read_blocks<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+    let (mut left, mut y) = (0, 0);
+    read_lines(text, heading, |line, cells| {
+        if let Some(position) = line.strip_prefix("#P").map(str::trim) {
+            (left, y) = if position.is_empty() { (0, 0) } else { read_point(position)? };
+            return Ok(());
+        }
+        for (at, symbol) in line.char_indices() {
+            match symbol {
+                '.' => {}
+                _ if plaintext::is_live(symbol) => cells.push((left + at as i64, y)),
+                _ => return Err(Problem::unexpected(&line[at..], "`.` or `*` in a Life 1.05 row")),
+            }
+        }
+        y += 1;
+        Ok(())
+    })
+}
+
+pub(crate) fn read_list<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+    read_lines(text, heading, |line, cells| read_point(line).map(|cell| cells.push(cell)))
+}
+
+fn read_lines<'a>(
+    text: &'a str,
+    heading: &mut Heading<'a>,
+    mut read_data: impl FnMut(&'a str, &mut Vec<Cell>) -> Result<(), Fault<'a>>,
+) -> Result<Tree, Fault<'a>> {
+    let mut cells = Vec::new();
+    for line in lines(text).map(str::trim).filter(|line| !line.is_empty()) {
+        match split_word(line) {
+            ("#Life", _) => {}
+            ("#N", "") => heading.set_life().map_err(|problem| problem.at(line))?,
+            ("#R", rule) => heading.set_rule(rule)?,
+            (tag, _) if tag.starts_with('#') && tag != "#P" => heading.add_note(&line[1..]),
+            _ => {
+                let most_bytes = 2 * size_of::<Cell>() * (cells.len() + line.len());
+                heading.allowance.check(most_bytes).map_err(|problem| problem.at(line))?;
+                read_data(line, &mut cells)?;
+            }
+        }
+    }
+    heading.place_cells(cells).map_err(|problem| problem.at(text))
+}
+
+pub(crate) fn write_list(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {
+    let bounds = pattern.bounds().unwrap_or_default();
+    let far = [&bounds.x + BigInt::from(bounds.width), &bounds.y + BigInt::from(bounds.height)];
+    let fit =
+        |along: &BigInt| i64::try_from(along).ok().filter(|along| along.unsigned_abs() <= MAX_COORDINATE);
+    let ([Some(left), Some(top), Some(_), Some(_)], true) =
+        ([&bounds.x, &bounds.y, &far[0], &far[1]].map(fit), pattern.population() <= MAX_WRITTEN_CELLS.into())
+    else {
+        return Err(WriteError::TooLarge(
+            "Life 1.06, whose limits are 10^9 live cells and coordinates of 2^62",
+        ));
+    };
+    writeln!(out, "#Life 1.06")?;
+    pattern.cells_in_box().try_for_each(|(x, y)| writeln!(out, "{} {}", left + x as i64, top + y as i64))?;
+    Ok(losses(pattern, &["position"]))
+}

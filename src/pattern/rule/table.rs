@@ -1,0 +1,72 @@
+//! A rule as its outcome for each of the 512 neighbourhoods.
+
+/// Nine bits, from the highest: NW N NE W C E SW S SE.
+pub(crate) type Neighbourhood = usize;
+
+pub(crate) const CENTRE: Neighbourhood = 0b000_010_000;
+pub(crate) const FULL: Neighbourhood = 0b111_111_111;
+pub(super) const MOORE: Neighbourhood = FULL - CENTRE;
+pub(super) const HEXAGONAL: Neighbourhood = 0b110_101_011;
+pub(super) const VON_NEUMANN: Neighbourhood = 0b010_101_010;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Table([u64; 8]);
+
+impl Table {
+    pub const LIFE: Self = {
+        let (mut words, mut cells) = ([0; 8], 0);
+        while cells <= FULL {
+            let lives = cells.count_ones() == 3 || (cells.count_ones() == 4 && cells & CENTRE != 0);
+            words[cells / 64] |= (lives as u64) << (cells % 64);
+            cells += 1;
+        }
+        Self(words)
+    };
+
+    pub fn from_fn(lives: impl Fn(Neighbourhood) -> bool) -> Self {
+        Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(lives(64 * word + bit)) << bit).sum()))
+    }
+
+    /// Whether the centre is alive in the next generation.
+    #[inline]
+    pub fn lives(&self, cells: Neighbourhood) -> bool {
+        self.0[cells / 64] >> (cells % 64) & 1 == 1
+    }
+
+    /// If only the number of live cells among `counted` matters: a bit for each number that gives birth,
+    /// and for each that lets a cell survive.
+    pub(super) fn counts_among(&self, counted: Neighbourhood) -> Option<[u16; 2]> {
+        let place = |cells: Neighbourhood| (usize::from(cells & CENTRE != 0), (cells & counted).count_ones());
+        let mut counts = [0; 2];
+        (0..=FULL).filter(|&cells| self.lives(cells)).map(place).for_each(|(side, n)| counts[side] |= 1 << n);
+        let agrees = |cells| self.lives(cells) == (counts[place(cells).0] >> place(cells).1 & 1 == 1);
+        (0..=FULL).all(agrees).then_some(counts)
+    }
+
+    /// `counts_among` all eight neighbours.
+    pub fn counts(&self) -> Option<[u16; 2]> {
+        self.counts_among(MOORE)
+    }
+
+    /// Whether rotations and reflections make no difference.
+    pub fn is_isotropic(&self) -> bool {
+        (0..=FULL).all(|cells| {
+            [turned(cells), mirrored(cells)].map(|image| self.lives(image)) == [self.lives(cells); 2]
+        })
+    }
+}
+
+fn mirrored(cells: Neighbourhood) -> Neighbourhood {
+    cells & 0b010_010_010 | (cells & 0b100_100_100) >> 2 | (cells & 0b001_001_001) << 2
+}
+
+fn turned(cells: Neighbourhood) -> Neighbourhood {
+    (0..9).map(|bit| (cells >> bit & 1) << (bit % 3 * 3 + 2 - bit / 3)).sum()
+}
+
+/// All rotations and reflections, with repeats.
+pub(super) fn images(cells: Neighbourhood) -> impl Iterator<Item = Neighbourhood> {
+    std::iter::successors(Some(cells), |&cells| Some(turned(cells)))
+        .take(4)
+        .flat_map(|cells| [cells, mirrored(cells)])
+}

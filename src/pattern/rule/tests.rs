@@ -1,0 +1,111 @@
+use super::table::{MOORE, images};
+use super::*;
+use crate::naive::{self, seeded};
+use proptest::prelude::*;
+
+const LIFE_AS_MAP: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+#[test]
+fn spellings_have_one_canonical_form() {
+    let life = [
+        "S23/B3",
+        "b3s23",
+        "B3_S23",
+        "23/3",
+        "B3 / S32",
+        "LifeHistory",
+        "B3/S23Super",
+        "Life:T0",
+        LIFE_AS_MAP,
+    ];
+    let others = [
+        ("/2", "B2/S"),
+        ("B2", "B2/S"),
+        ("S23", "B/S23"),
+        ("seeds", "B2/S"),
+        ("b2ceikn/s1ce2", "B2-a/S12"),
+        ("B2KA3-JY/S5-ceaiknjq", "B2ak3-jy/S5ry"),
+        ("34/2hHistory:p9", "B2/S34H:P9,9"),
+        (
+            "MAPAAD//w==",
+            "MAPAAAAAAAAAAAAAAAAAAAAAP////////////////////8AAAAAAAAAAAAAAAAAAAAA/////////////////////w",
+        ),
+        ("b13/s012v:t30-4,20", "B13/S012V:T30-4,20"),
+        ("B03/S23:K8,6", "B03/S23:K8,6*"),
+        ("Life:K8*+3,6", "B3/S23:K8*+1,6"),
+    ];
+    for (text, canonical) in life.map(|text| (text, "B3/S23")).into_iter().chain(others) {
+        assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical, "{text}");
+    }
+}
+
+#[test]
+fn other_families_and_faults_are_refused_by_name() {
+    let cases = [
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g3b2s", "Generations"),
+        ("R5,C2,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W110", "one-dimensional"),
+        ("WireWorld", "rule tables"),
+        ("BriansBrain", "rule tables"),
+        ("StateInvestigator", "Investigator"),
+        ("B39/S23", "9 neighbours"),
+        ("B5/S2V", "a cell has 4"),
+        ("B2o/S2m34H", "letters in a hexagonal"),
+        ("B2e/S2V", "letters in a hexagonal"),
+        ("B2z/S", "not Hensel"),
+        ("B2-/S", "not Hensel"),
+        ("MAPFgFoF2gXgH5oF4B+gH4A6A", "ambiguous"),
+        ("Life:T9+1,9+1", "two shifts"),
+        ("Life:K9*+1,8", "even size"),
+        ("Life:C0,8", "infinite"),
+        ("Life:T3000000000", "limit"),
+        ("Life:Q8", "malformed"),
+        ("", "empty"),
+    ];
+    for (text, family) in cases {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(family) && message.contains(text), "{message}");
+    }
+}
+
+#[test]
+fn every_arrangement_of_neighbours_has_exactly_one_letter() {
+    for cells in (1..MOORE).filter(|cells| cells & CENTRE == 0) {
+        let letters =
+            hensel::shapes(cells.count_ones()).filter(|shape| images(shape.1).any(|image| image == cells));
+        assert_eq!(letters.count(), 1, "{cells:09b}");
+    }
+}
+
+#[test]
+fn edges_are_joined_as_each_surface_says() {
+    let outside = [[1, -1], [1, 4], [-1, 1], [6, 1], [-1, -1]];
+    let cases = [
+        ("T6,4", [[1, 3], [1, 0], [5, 1], [0, 1], [5, 3]]),
+        ("T6+2,4", [[5, 3], [3, 0], [5, 1], [0, 1], [3, 3]]),
+        ("T6,4-1", [[1, 3], [1, 0], [5, 2], [0, 0], [5, 0]]),
+        ("K6*,4", [[4, 3], [4, 0], [5, 1], [0, 1], [0, 3]]),
+        ("K6,4*+1", [[1, 3], [1, 0], [5, 1], [0, 1], [5, 3]]),
+        ("C6,4", [[4, 3], [4, 0], [5, 2], [0, 2], [0, 0]]),
+    ];
+    for (text, sources) in cases {
+        let grid = Grid::parse(text).unwrap().unwrap();
+        assert_eq!(outside.map(|cell| grid.source(cell).unwrap()), sources, "{text}");
+    }
+    let sphere = Grid::parse("S4").unwrap().unwrap();
+    let sources = [[1, -1], [1, 4], [-1, 2], [4, 2], [4, -1]].map(|cell| sphere.source(cell).unwrap());
+    assert_eq!(sources, [[0, 1], [3, 1], [2, 0], [2, 3], [3, 0]]);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_rule_reads_back_what_it_prints(rule in naive::rule(), grid in prop::option::of(naive::grid())) {
+        let rule = Rule { grid, ..rule };
+        prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+}
