@@ -6,6 +6,7 @@
 //! | To learn | Call |
 //! | --- | --- |
 //! | its least period, how it glides, or when it dies | [`find_fate`] |
+//! | that, with its lifespan, census and statistics | [`identify`] |
 //! | whether a claim about generation n holds | [`check`] |
 //! | what it is after n generations | [`run`], or a [`Simulation`] to look on the way |
 //! | each generation in turn | [`generations`] |
@@ -31,10 +32,14 @@ mod naive;
 mod pattern;
 mod storage;
 
-pub use analysis::{Answer, Claim, Cycle, Fate, Simulation, Verdict, check, find_fate, generations, run};
+pub use analysis::{
+    Answer, Claim, Cycle, Emitter, Fate, Identity, Object, Simulation, Symmetry, Verdict, cell_periods,
+    check, find_fate, generations, identify, run,
+};
 pub use board::{Board, BoardError};
-pub use formats::{Format, ReadError, ReadOptions, Warning, WriteError};
+pub use formats::{Format, ReadError, ReadOptions, Warning, WriteError, replace_file};
 pub use limits::{Engine, Limits, Progress, Stopped};
 pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::Ratio;
 pub use pattern::{Bounds, CountError, Pattern, Rule, RuleError, parse_count};
 pub use storage::{Checkpoint, CheckpointError};

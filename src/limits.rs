@@ -28,6 +28,13 @@ pub struct Limits {
     pub progress: Option<OnProgress>,
 }
 
+impl Limits {
+    /// [`memory_bytes`](Self::memory_bytes), or else its default on this machine.
+    pub fn memory_limit(&self) -> u64 {
+        memory_limit(self.memory_bytes)
+    }
+}
+
 /// A way to advance a pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -43,6 +43,26 @@ impl Cycle {
     }
 }
 
+/// An engine that comes back every `period` generations, moved by (`dx`, `dy`), and leaves the same
+/// output each time, for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Emitter {
+    /// The true period: the least with which every window that moves with the engine comes to repeat.
+    pub period: BigUint,
+    /// The move to the right over one period, not reduced.
+    pub dx: BigInt,
+    /// The move downward over one period, not reduced.
+    pub dy: BigInt,
+}
+
+impl Emitter {
+    /// Whether this is a puffer, and not a gun.
+    pub fn moves(&self) -> bool {
+        !self.dx.is_zero() || !self.dy.is_zero()
+    }
+}
+
 /// What [`find_fate`](crate::find_fate) found. Generations count from the pattern as given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -55,6 +75,11 @@ pub enum Fate {
         /// The first empty generation; 0 for the empty pattern.
         at: BigUint,
     },
+    /// It becomes periodic parts of two or more velocities that never meet again, such as ash and gliders.
+    #[non_exhaustive]
+    Stabilises {},
+    /// It is, or becomes, a gun or a puffer.
+    Emits(Emitter),
     /// The search ended first.
     #[non_exhaustive]
     Unknown {
@@ -71,6 +96,7 @@ impl Fate {
         match self {
             Self::Cycle(cycle) => (cycle.start.is_zero() && !cycle.moves()).into(),
             Self::Dies { at } => at.is_zero().into(),
+            Self::Stabilises {} | Self::Emits(_) => Answer::No,
             Self::Unknown { .. } => Answer::Undecided,
         }
     }
@@ -82,7 +108,7 @@ impl Fate {
             Self::Cycle(Cycle { start, dx, dy, .. }) => {
                 (start.is_zero() && is_glide(&[dx.clone(), dy.clone()], max)).into()
             }
-            Self::Dies { .. } => Answer::No,
+            Self::Dies { .. } | Self::Stabilises {} | Self::Emits(_) => Answer::No,
             Self::Unknown { .. } => Answer::Undecided,
         }
     }
@@ -90,7 +116,7 @@ impl Fate {
     /// Whether some generation is empty.
     pub fn disappears(&self) -> Answer {
         match self {
-            Self::Cycle(_) => Answer::No,
+            Self::Cycle(_) | Self::Stabilises {} | Self::Emits(_) => Answer::No,
             Self::Dies { .. } => Answer::Yes,
             Self::Unknown { .. } => Answer::Undecided,
         }

@@ -38,7 +38,7 @@ impl Lookout {
                     moved: repeat.moved,
                 });
             }
-            Some(Sighting::Death { .. }) => {}
+            Some(_) => {}
         }
         universe.leap(state, goal)
     }

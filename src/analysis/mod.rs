@@ -1,8 +1,12 @@
 //! Questions about a pattern. Each returns a plain result.
 
 mod check;
+mod effort;
 mod factors;
 mod fate;
+mod forecast;
+mod growth;
+mod identify;
 mod lookout;
 mod refine;
 mod scout;
@@ -13,7 +17,8 @@ mod strides;
 mod tests;
 
 pub use check::{Claim, Verdict, check};
-pub use fate::{Answer, Cycle, Fate};
+pub use fate::{Answer, Cycle, Emitter, Fate};
+pub use identify::{Identity, Object, Symmetry, cell_periods, identify};
 pub use search::find_fate;
 pub(crate) use search::{Bookmark, Search};
 pub use simulation::{Simulation, generations, run};

@@ -2,6 +2,7 @@
 
 use super::factors::prime_factors;
 use super::fate::{Cycle, Fate};
+use super::forecast::Proof;
 use crate::engine::{State, Universe};
 use crate::limits::Stopped;
 use num_bigint::{BigInt, BigUint};
@@ -16,6 +17,8 @@ pub(super) enum Sighting {
         dead: BigUint,
     },
     Repeat(Repeat),
+    /// It spreads for ever.
+    Settled(Fate, Box<Proof>),
 }
 
 /// `first` comes back `generations` later, moved by `moved`.
@@ -98,6 +101,7 @@ impl Sighting {
                 return Ok(Fate::Dies { at });
             }
             Self::Repeat(repeat) => repeat,
+            Self::Settled(fate, _) => return Ok(fate),
         };
         let repeats = |universe: &mut Universe, [early, late]: &[State; 2]| {
             Ok(moved_copy(universe, early, late)?.is_some())
@@ -121,7 +125,7 @@ impl Sighting {
 ///
 /// It does not hold now, holds at `latest`, and never stops once it has begun. The step doubles until it
 /// overshoots and then halves, so the cost follows the answer and not `latest`.
-fn first_generation<const N: usize>(
+pub(super) fn first_generation<const N: usize>(
     universe: &mut Universe,
     mut states: [State; N],
     mut latest: BigUint,

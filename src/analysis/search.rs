@@ -1,10 +1,13 @@
-//! The search for a pattern's fate: three lanes that take turns, by the work that each has cost.
+//! The search for a pattern's fate: four lanes that take turns, by the work that each has cost.
 //!
 //! - *Early* strides from generation 0 find any period of the pattern itself, and say what is ruled out.
 //! - The *scout* finds late deaths and round periods.
 //! - *Late* strides start again and again from where the scout is, and find cycles that begin late.
+//! - The *prover* gets most of the work while the scout sees the pattern spread, and none otherwise.
 
 use super::fate::Fate;
+use super::forecast::{Proof, Prover};
+use super::growth::Growth;
 use super::refine::{Sighting, state_at};
 use super::scout::Scout;
 use super::strides::{STEP_LOOKUPS, Strides};
@@ -14,9 +17,9 @@ use crate::pattern::{MAX_COUNT_BITS, Pattern};
 use num_bigint::BigUint;
 use num_traits::One;
 
-/// Finds whether the pattern repeats, glides or dies, and when.
+/// Finds whether the pattern repeats, glides, dies, throws off ships or is a gun or a puffer.
 ///
-/// Patterns that do none of these, such as guns, are searched until a limit stops it, so set one.
+/// Patterns that do none of these, such as breeders, are searched until a limit stops it, so set one.
 ///
 /// ```
 /// use lifequery::{Answer, Fate, Limits, Pattern, find_fate};
@@ -29,7 +32,8 @@ use num_traits::One;
 /// # Ok::<(), lifequery::ReadError>(())
 /// ```
 pub fn find_fate(pattern: &Pattern, limits: &Limits) -> Fate {
-    Search::new(pattern, limits, Tuning::default(), None).map_or_else(|fate| fate, Search::finish)
+    Search::new(pattern, limits, Tuning::default(), None)
+        .map_or_else(|fate| fate, |mut search| search.finish())
 }
 
 /// What a search needs to go on later. Patterns count their generations from the search's start.
@@ -44,19 +48,25 @@ enum Lane {
     Early,
     Scout,
     Late,
+    Prover,
 }
 
 /// Most patterns repeat within a few generations, and need no other lane.
 const EARLY_HEAD_START: u8 = 32;
 
 pub(crate) struct Search {
-    universe: Universe,
+    pub(super) universe: Universe,
     limit: BigUint,
     early: Strides,
     scout: Scout,
     late: Option<Strides>,
+    /// Its proofs rest on locality, which B0 rules and bounded grids lack.
+    prover: Option<Prover>,
+    pub(super) growth: Growth,
+    /// What the prover found.
+    pub(super) proof: Option<Box<Proof>>,
     /// By lane, weighted.
-    charged: [u64; 3],
+    charged: [u64; 4],
     late_restart_at: u64,
 }
 
@@ -96,14 +106,22 @@ impl Search {
             universe,
             limit: limits.max_generation.clone().map_or(furthest.clone(), |limit| limit.min(furthest)),
             scout: Scout::new(early.prints[0], ahead),
+            prover: (pattern.rule.grid.is_none() && !pattern.rule.has_b0())
+                .then(|| Prover::new(&early.anchor)),
+            growth: Growth::new(pattern),
+            proof: None,
             early,
             late: None,
-            charged: [0; 3],
+            charged: [0; 4],
             late_restart_at: 0,
         })
     }
 
-    pub fn finish(mut self) -> Fate {
+    pub(super) fn origin(&self) -> &State {
+        &self.early.anchor
+    }
+
+    pub fn finish(&mut self) -> Fate {
         loop {
             if let Some(fate) = self.step() {
                 return fate;
@@ -137,6 +155,10 @@ impl Search {
     }
 
     fn refine(&mut self, sighting: Sighting) -> Result<Fate, Stopped> {
+        if let Sighting::Settled(fate, proof) = sighting {
+            self.proof = Some(proof);
+            return Ok(fate);
+        }
         let Self { universe, early, scout, .. } = self;
         let known = [&early.anchor, &early.previous_giant, &early.giant, &scout.previous, &scout.state];
         sighting.refine(universe, &known, early.reached())
@@ -150,27 +172,42 @@ impl Search {
         if self.scout.state.generation < *self.early.reached() {
             self.scout.state = self.early.giant.clone();
         }
-        let lane = self.next_lane();
-        let before = self.universe.work().total;
-        let sighting = match lane {
-            Lane::Early => self.early.step(&mut self.universe, &self.limit),
-            Lane::Scout => self.scout.step(&mut self.universe, &self.early.anchor, &self.limit),
-            Lane::Late => self.step_late(),
+        let (open, before) = (self.open_lanes(), self.universe.work().total);
+        let lanes = [Lane::Early, Lane::Scout, Lane::Late, Lane::Prover].into_iter();
+        let lane = lanes.filter(|&lane| open[lane as usize]).min_by_key(|&lane| self.charged[lane as usize]);
+        let lane = lane.unwrap_or(Lane::Early);
+        let sighting = match (lane, &mut self.prover) {
+            (Lane::Prover, Some(prover)) => prover.step(&mut self.universe, &self.limit),
+            (Lane::Scout, _) => self.step_scout(),
+            (Lane::Late, _) => self.step_late(),
+            _ => self.early.step(&mut self.universe, &self.limit),
         };
         // The further the scout is, the less likely it is to find anything, and the more its levels cost.
         let distance = 1 + self.scout.state.generation.bits() / 128;
-        let weight = [1, distance, 4 * distance][lane as usize];
-        self.charged[lane as usize] += weight * (self.universe.work().total - before + STEP_LOOKUPS);
+        let weights = match open[Lane::Prover as usize] {
+            true => [8, 4 * distance, 16 * distance, 1],
+            false => [1, distance, 4 * distance, 1],
+        };
+        self.charged[lane as usize] +=
+            weights[lane as usize] * (self.universe.work().total - before + STEP_LOOKUPS);
         sighting
     }
 
-    fn next_lane(&self) -> Lane {
+    fn open_lanes(&self) -> [bool; 4] {
         let has_started = *self.early.reached() >= EARLY_HEAD_START.into();
         let scout_can_go = has_started && self.scout.state.generation < self.limit;
         let late_can_go = scout_can_go && self.scout.state.generation > self.early.reached() * 2u8;
-        let open = [(Lane::Early, true), (Lane::Scout, scout_can_go), (Lane::Late, late_can_go)];
-        let lanes = open.into_iter().filter_map(|(lane, is_open)| is_open.then_some(lane));
-        lanes.min_by_key(|&lane| self.charged[lane as usize]).unwrap_or(Lane::Early)
+        let prover_can_go =
+            self.growth.is_spreading && self.prover.as_ref().is_some_and(|it| it.has_work(&self.limit));
+        [true, scout_can_go, late_can_go, prover_can_go]
+    }
+
+    fn step_scout(&mut self) -> Result<Option<Sighting>, Stopped> {
+        let sighting = self.scout.step(&mut self.universe, &self.early.anchor, &self.limit)?;
+        if sighting.is_none() {
+            self.growth.observe(&mut self.universe, &self.scout.state)?;
+        }
+        Ok(sighting)
     }
 
     /// Each start gets as much work as all those before it.

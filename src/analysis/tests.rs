@@ -81,11 +81,12 @@ proptest! {
             tuning.fingerprint_bases = [1, 1];
         }
         let search = Search::new(&naive::pattern(&soup, &rule), &up_to(HORIZON), tuning, None);
-        match search.map_or_else(|fate| fate, Search::finish) {
+        match search.map_or_else(|fate| fate, |mut search| search.finish()) {
             Fate::Unknown { searched, stopped } => {
                 prop_assert_eq!((searched, stopped), (HORIZON.into(), Stopped::GenerationLimit));
                 prop_assert_eq!(naive_fate(&soup, &rule, HORIZON / 2), None);
             }
+            Fate::Stabilises {} | Fate::Emits(_) => prop_assert_eq!(naive_fate(&soup, &rule, 2 * HORIZON), None),
             fate => prop_assert_eq!(Some(fate), naive_fate(&soup, &rule, HORIZON)),
         }
     }
@@ -172,7 +173,7 @@ fn a_colliding_fingerprint_is_rejected() {
     let (mut universe, start) = crate::engine::Universe::of(&glider, &Limits::default(), tuning).unwrap();
     let next = universe.advance(&start, &1u8.into()).unwrap();
     assert_eq!(universe.fingerprint(&start), universe.fingerprint(&next));
-    let search = Search::new(&glider, &Limits::default(), tuning, None).ok().unwrap();
+    let mut search = Search::new(&glider, &Limits::default(), tuning, None).ok().unwrap();
     assert_eq!(search.finish(), cycle(0, 4, (1, -1)));
 }
 

@@ -1,12 +1,13 @@
 //! From a `PATTERN` argument to a pattern.
 
-use super::console;
 use super::options::EngineOptions;
-use super::outcome::{Failure, Status};
+use super::outcome::{Failure, Outcome, Status};
+use super::{console, signals};
+use crate::report::fate::write_json_error;
 use lifequery::{Format, Pattern, ReadError, ReadOptions};
 use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The file, or standard input for `-`.
 pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
@@ -26,6 +27,32 @@ pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
     let (pattern, warnings) = Pattern::read(source, &options).map_err(|error| unreadable(path, &error))?;
     warnings.iter().for_each(|warning| console::warn(path, warning));
     Ok(pattern)
+}
+
+/// Answers for each pattern, past those that cannot be read, and returns the highest status.
+pub fn for_each(
+    paths: &[PathBuf],
+    engine: &EngineOptions,
+    json: bool,
+    mut answer: impl FnMut(&str, Pattern) -> Outcome,
+) -> Outcome {
+    let mut highest = Status::Done;
+    for path in paths {
+        let file = path.to_string_lossy();
+        highest = highest.max(match load(path, engine) {
+            Ok(pattern) => signals::deferred(|| answer(&file, pattern))?,
+            Err(failure) => {
+                if json && paths.len() > 1 {
+                    console::print(|out| write_json_error(&file, &failure.message, out))?;
+                }
+                failure.report()
+            }
+        });
+        if signals::was_received() {
+            return Ok(Status::Interrupted);
+        }
+    }
+    Ok(highest)
 }
 
 fn unreadable(path: &Path, error: &ReadError) -> Failure {

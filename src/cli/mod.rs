@@ -3,12 +3,15 @@
 mod board;
 mod check;
 mod console;
+mod convert;
 mod generations;
+mod identify;
 mod input;
 mod job;
 mod meter;
 mod options;
 mod outcome;
+mod output;
 mod question;
 mod rows;
 mod run;
@@ -50,6 +53,9 @@ enum Command {
     /// Find the first empty generation
     #[command(after_help = "Example: lifequery disappear diehard.rle")]
     Disappear(question::Options),
+    /// Prove what a pattern is or becomes, with its lifespan, census and statistics
+    #[command(after_help = "Example: lifequery identify r-pentomino")]
+    Identify(identify::Options),
     /// Test a claim about one generation, without a search
     #[command(after_help = "Example: lifequery check glider --glide 4 --max 1 --least")]
     Check(check::Options),
@@ -64,6 +70,9 @@ enum Command {
     /// Step a bounded board whose cells have ages
     #[command(after_help = "Example: lifequery board board.txt --steps 5")]
     Board(board::Options),
+    /// Write a pattern in another format
+    #[command(after_help = "Example: lifequery convert xq4_153 glider.cells")]
+    Convert(convert::Options),
 }
 
 pub fn main() -> ExitCode {
@@ -75,6 +84,8 @@ pub fn main() -> ExitCode {
             question::ask(&options.search, |fate| fate.glides(options.max.as_ref()), json)
         }
         Command::Disappear(options) => question::ask(&options, Fate::disappears, json),
+        Command::Identify(options) => identify::describe(&options, json),
+        Command::Convert(options) => convert::convert(&options),
         Command::Check(options) => check::check(&options, json),
         Command::Run(options) => run::run(&options, json),
         Command::Generations(options) => generations::list(&options, json),

@@ -17,6 +17,9 @@ const PRIME: u64 = (1 << 61) - 1;
 /// Checkpoints hold fingerprints, so these never change. Any two large residues would do.
 pub(crate) const BASES: [u64; 2] = [0x0b7e_1516_28ae_d2a6, 0x1243_f6a8_885a_308d];
 
+/// At these bases, F is the population.
+pub(super) const COUNTING: [u64; 2] = [1, 1];
+
 fn reduce(wide: u128) -> u64 {
     let folded = (wide & u128::from(PRIME)) + (wide >> 61);
     let folded = (folded as u64 & PRIME) + (folded >> 61) as u64;
@@ -126,8 +129,8 @@ impl Fingerprints {
         Ok(())
     }
 
-    /// Also returns how many nodes were new.
-    pub fn of(&mut self, store: &Store, layers: Layers) -> Result<(u64, u64), Refused> {
+    /// F at both points, and how many nodes were new.
+    pub fn sums(&mut self, store: &Store, layers: Layers) -> Result<([u64; 2], u64), Refused> {
         let root = layers[0];
         self.cover(store, root.level)?;
         let Self { bases, points, cache, fresh, .. } = self;
@@ -177,7 +180,10 @@ impl Fingerprints {
         let factors = points.each_mut().map(|point| point.factors(root.level));
         let [a, b] =
             layers.map(|layer| combine(&factors, &cache[root.level - 1 - LEAF_LEVEL], layer.quadrants));
-        let [first, second] = [0, 1].map(|point| reduce((a[point] + b[point]).into()));
-        Ok((multiply(multiply(first, first), second), count))
+        Ok(([0, 1].map(|point| reduce((a[point] + b[point]).into())), count))
     }
+}
+
+pub(super) fn from_sums([first, second]: [u64; 2]) -> u64 {
+    multiply(multiply(first, first), second)
 }

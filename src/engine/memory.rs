@@ -1,6 +1,7 @@
 //! Keeping the whole process within its memory limit: when to grow a table, and when to collect.
 
 use super::Universe;
+use super::fingerprint::Fingerprints;
 use super::gc::{self, HEADROOM_DIVISOR};
 use super::nodes::MAX_NODES;
 use super::store::Table;
@@ -18,7 +19,8 @@ impl Universe {
 
     /// What the tables may take.
     pub(super) fn budget_bytes(&self) -> usize {
-        let elsewhere = PROCESS_BYTES + self.outside_bytes + self.frame_bytes + self.fingerprints.bytes();
+        let caches: usize = self.fingerprints.iter().map(Fingerprints::bytes).sum();
+        let elsewhere = PROCESS_BYTES + self.outside_bytes + self.frame_bytes + caches;
         let left = usize::try_from(self.limit_bytes()).unwrap_or(usize::MAX).saturating_sub(elsewhere);
         left / (HEADROOM_DIVISOR + 1) * HEADROOM_DIVISOR
     }
@@ -95,7 +97,7 @@ impl Universe {
 
     /// Returns the memory that the survivors need. See `gc::collect`.
     pub(super) fn collect(&mut self, target_bytes: usize) -> Result<usize, Stopped> {
-        self.fingerprints.forget();
+        self.fingerprints.iter_mut().for_each(Fingerprints::forget);
         (self.streams, self.collections) = (Default::default(), self.collections + 1);
         let budget_bytes = self.budget_bytes();
         let Self { store, crew, registry, scratch_ids, .. } = self;

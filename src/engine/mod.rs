@@ -88,7 +88,8 @@ pub(crate) struct Universe {
     registry: state::Registry,
     /// Ids, by level, that must survive a collection but are in no state or frame.
     scratch_ids: Vec<(usize, Vec<NodeId>)>,
-    fingerprints: Fingerprints,
+    /// For shapes, and for populations.
+    fingerprints: [Fingerprints; 2],
     streams: streams::Streams,
     collections: u64,
     watch: watch::Watch,
@@ -112,7 +113,7 @@ impl Universe {
             crew: Crew::new(),
             registry: Default::default(),
             scratch_ids: Vec::new(),
-            fingerprints: Fingerprints::new(tuning.fingerprint_bases),
+            fingerprints: [tuning.fingerprint_bases, fingerprint::COUNTING].map(Fingerprints::new),
             streams: Default::default(),
             collections: 0,
             watch: watch::Watch::new(limits),
@@ -153,6 +154,16 @@ impl Universe {
     /// Everything spent so far.
     pub fn work(&self) -> Work {
         self.crew.work()
+    }
+
+    /// Counts work done outside the engine, worth this many lookups, and checks the limits.
+    pub fn spend(&mut self, lookups: usize) -> Result<(), Stopped> {
+        self.crew.charge(lookups as u64, 0);
+        self.check_limits(|_| BigUint::ZERO)
+    }
+
+    pub fn time_left(&self) -> Option<std::time::Duration> {
+        self.watch.time_left()
     }
 
     pub fn load(&mut self, pattern: &Pattern, generation: BigUint) -> Result<State, Stopped> {
@@ -203,17 +214,27 @@ impl Universe {
         united
     }
 
-    /// Equal for states that have a `displacement`, and almost surely different otherwise.
-    pub fn fingerprint(&mut self, state: &State) -> Result<u64, Stopped> {
+    fn sums(&mut self, which: usize, state: &State) -> Result<[u64; 2], Stopped> {
         let level = state.layers()[0].level;
-        if !self.has_room(self.fingerprints.bytes_needed(&self.store, level)) {
+        if !self.has_room(self.fingerprints[which].bytes_needed(&self.store, level)) {
             self.collect(0)?;
-            self.make_room(self.fingerprints.bytes_needed(&self.store, level))?;
+            self.make_room(self.fingerprints[which].bytes_needed(&self.store, level))?;
         }
-        let (fingerprint, new_nodes) =
-            self.fingerprints.of(&self.store, state.layers()).map_err(|_| self.out_of_memory())?;
+        let (sums, new_nodes) =
+            self.fingerprints[which].sums(&self.store, state.layers()).map_err(|_| self.out_of_memory())?;
         // A new node costs about as much as two lookups.
         self.crew.charge(2 * new_nodes, 2 * new_nodes);
+        Ok(sums)
+    }
+
+    /// The population modulo 2^61 - 1. Only the nodes that are new since the last call cost anything.
+    pub fn count(&mut self, state: &State) -> Result<u64, Stopped> {
+        Ok(self.sums(1, state)?[0])
+    }
+
+    /// Equal for states that have a `displacement`, and almost surely different otherwise.
+    pub fn fingerprint(&mut self, state: &State) -> Result<u64, Stopped> {
+        let fingerprint = fingerprint::from_sums(self.sums(0, state)?);
         let mut position = 0;
         if self.rule.grid.is_some() {
             let bounds = self.snapshot(state)?.bounds().unwrap_or_default();

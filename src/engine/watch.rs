@@ -18,6 +18,10 @@ impl Watch {
         Self { limits: limits.clone(), started: now, reported: now }
     }
 
+    pub fn time_left(&self) -> Option<Duration> {
+        self.limits.timeout.map(|timeout| timeout.saturating_sub(self.started.elapsed()))
+    }
+
     pub fn check(&mut self, progress: impl FnOnce() -> Progress) -> Result<(), Stopped> {
         if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             return Err(Stopped::Cancelled);

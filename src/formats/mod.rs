@@ -109,8 +109,9 @@ impl FromStr for Pattern {
     }
 }
 
-/// Fills a temporary file beside `path`, and renames it once it is safely on disk.
-pub(crate) fn replace_file<T, E: From<io::Error>>(
+/// Fills a temporary file beside `path`, and renames it once it is safely on disk. So a failure leaves an
+/// existing file whole.
+pub fn replace_file<T, E: From<io::Error>>(
     path: &Path,
     fill: impl FnOnce(&mut std::fs::File) -> Result<T, E>,
 ) -> Result<T, E> {

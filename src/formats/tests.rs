@@ -34,7 +34,9 @@ proptest! {
             prop_assert_eq!(warnings, []);
         }
         prop_assert_eq!(&naive::cells(&read(&written(&pattern, Format::Life106)).unwrap().0), &soup);
-        let code = format!("xp2_{}", crate::pattern::wechsler::encode(soup.iter().copied()));
+        let list = crate::pattern::CellList::of(&pattern).unwrap();
+        let body = crate::pattern::wechsler::encode(list.iter().map(|&cell| cell - list.area().first), list.area().size());
+        let code = format!("xp2_{body}0");
         for bytes in [written(&pattern, Format::Plaintext), code.into()] {
             let back = naive::cells(&read(&bytes).unwrap().0);
             prop_assert!(back == soup || naive::displacement(&soup, &back).is_some());

@@ -1,8 +1,12 @@
 //! Values that every layer shares: a pattern, its rule, and exact counts.
 
 mod builder;
+mod cell_list;
 mod count;
+mod density;
 pub(crate) mod node;
+mod overlay;
+mod point;
 mod raster;
 mod reframe;
 mod rule;
@@ -11,8 +15,10 @@ mod tree;
 pub(crate) mod wechsler;
 
 pub(crate) use builder::Builder;
+pub(crate) use cell_list::CellList;
 pub use count::{CountError, parse_count};
 pub(crate) use count::{MAX_COUNT_BITS, MAX_LEVEL, parse_integer};
+pub(crate) use point::{Area, Orientation, Point};
 pub(crate) use raster::Raster;
 pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, Table};
 pub use rule::{Rule, RuleError};
@@ -114,6 +120,16 @@ impl Pattern {
         self.notes.name.as_deref()
     }
 
+    /// The author that its file gave.
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The comment lines of its file.
+    pub fn comments(&self) -> &[String] {
+        &self.notes.comments
+    }
+
     /// Whether there is no live cell.
     pub fn is_empty(&self) -> bool {
         self.tree.root().is_empty()
@@ -133,6 +149,13 @@ impl Pattern {
             x: &self.corner[0] + BigInt::from(left),
             y: &self.corner[1] + BigInt::from(top),
         })
+    }
+
+    /// The bounding box, if there is one and it fits machine words.
+    pub(crate) fn area(&self) -> Option<Area> {
+        let Bounds { x, y, width, height } = self.bounds()?;
+        let last = [&x + BigInt::from(width) - 1u8, &y + BigInt::from(height) - 1u8];
+        Some(Area { first: Point::from_big([&x, &y])?, last: Point::from_big(last.each_ref())? })
     }
 
     /// Whether the rule's grid, if it has one, holds every live cell.

@@ -39,10 +39,11 @@ impl Tree {
         if second.is_empty() {
             return Tree::gather(nodes, first);
         }
-        let zip = |[a, b]: [Quadrants; 2]| std::array::from_fn(|at| [a[at], b[at]]);
-        let split = |level: usize, pair: [NodeId; 2]| zip(pair.map(|id| nodes.quadrants(level, id)));
+        let split =
+            |level: usize, pair: [NodeId; 2]| zip_quadrants(pair.map(|id| nodes.quadrants(level, id)));
         let unite = |[a, b]: [NodeId; 2]| nodes.leaf(a).united(nodes.leaf(b));
-        let (builder, root) = derive(first.level, zip([first.quadrants, second.quadrants]), split, unite);
+        let (builder, root) =
+            derive(first.level, zip_quadrants([first.quadrants, second.quadrants]), split, unite);
         Tree::gather(&builder, root)
     }
 
@@ -54,9 +55,13 @@ impl Tree {
     }
 }
 
+pub(super) fn zip_quadrants([first, second]: [Quadrants; 2]) -> [[NodeId; 2]; 4] {
+    std::array::from_fn(|at| [first[at], second[at]])
+}
+
 /// The square of `level` whose quadrants come from the groups `top`. `split` gives the groups for the
 /// quadrants of a group of some level. The default group stands for empty space.
-fn derive<Group: Copy + Default + Eq + Hash>(
+pub(super) fn derive<Group: Copy + Default + Eq + Hash>(
     level: usize,
     top: [Group; 4],
     split: impl Fn(usize, Group) -> [Group; 4],

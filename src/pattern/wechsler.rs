@@ -1,6 +1,6 @@
 //! Extended Wechsler format, the body of an apgcode: strips 5 rows high, a character to a column.
 
-use super::Cell;
+use super::{Cell, Point};
 
 const STRIP_ROWS: i64 = 5;
 
@@ -8,32 +8,34 @@ fn digit(value: i64) -> char {
     char::from_digit(value as u32, 36).expect("columns and gaps are below 36")
 }
 
-/// `cells` may be anywhere, and in any order.
-pub(crate) fn encode(cells: impl Iterator<Item = Cell> + Clone) -> String {
-    let (left, top) =
-        cells.clone().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
-    let mut bits: Vec<_> =
-        cells.map(|(x, y)| ((y - top) / STRIP_ROWS, x - left, (y - top) % STRIP_ROWS)).collect();
-    bits.sort_unstable();
-    let (mut text, mut strip, mut x) = (String::new(), 0, 0);
-    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        while strip < column[0].0 {
-            text.push('z');
-            (strip, x) = (strip + 1, 0);
-        }
-        let mut gap = column[0].1 - x;
-        while gap >= 40 {
-            text.push_str("yz");
-            gap -= 39;
-        }
-        match gap {
-            ..=3 => text.push_str(["", "0", "w", "x"][gap as usize]),
-            _ => text.extend(['y', digit(gap - 4)]),
-        }
-        text.push(digit(column.iter().map(|bit| 1 << bit.2).sum()));
-        x = column[0].1 + 1;
+/// `cells` are counted from the corner of their bounding box, which has this `size`.
+pub(crate) fn encode(cells: impl Iterator<Item = Point>, size: Point) -> String {
+    let mut columns = vec![0u8; ((size.y + STRIP_ROWS - 1) / STRIP_ROWS * size.x) as usize];
+    for cell in cells {
+        columns[(cell.y / STRIP_ROWS * size.x + cell.x) as usize] |= 1 << (cell.y % STRIP_ROWS);
     }
-    if text.is_empty() { "0".into() } else { text }
+    let mut text = String::new();
+    for strip in columns.chunks(size.x as usize) {
+        let mut gap = 0;
+        for &column in strip {
+            if column == 0 {
+                gap += 1;
+                continue;
+            }
+            while gap >= 40 {
+                text.push_str("yz");
+                gap -= 39;
+            }
+            match std::mem::take(&mut gap) {
+                short @ ..=3 => text.push_str(["", "0", "w", "x"][short as usize]),
+                long => text.extend(['y', digit(long - 4)]),
+            }
+            text.push(digit(column.into()));
+        }
+        text.push('z');
+    }
+    text.pop();
+    text
 }
 
 /// The cells, from (0, 0), or the text from the first fault on.

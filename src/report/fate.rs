@@ -2,25 +2,72 @@
 
 use super::text::{cause, remedy};
 use super::{json_line, number};
-use lifequery::{Answer, Cycle, Fate, Rule};
+use lifequery::{Answer, BigInt, BigUint, Cycle, Emitter, Fate, Rule};
 use num_traits::{One, Zero};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use std::io::{self, Write};
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Line<'a> {
     file: &'a str,
     rule: String,
     answer: &'a str,
-    fate: &'a str,
-    start: Option<Number>,
-    period: Option<Number>,
-    dx: Option<Number>,
-    dy: Option<Number>,
-    dies_at: Option<Number>,
-    searched: Option<Number>,
-    stopped: Option<&'a str>,
+    #[serde(flatten)]
+    fate: FateFields,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct FateFields {
+    pub fate: String,
+    pub start: Option<Number>,
+    pub period: Option<Number>,
+    pub dx: Option<Number>,
+    pub dy: Option<Number>,
+    pub dies_at: Option<Number>,
+    pub searched: Option<Number>,
+    pub stopped: Option<String>,
+}
+
+/// Every value of the field `fate`.
+pub const FATES: [&str; 8] =
+    ["still-life", "oscillator", "spaceship", "dies", "stabilises", "gun", "puffer", "unknown"];
+
+impl FateFields {
+    pub fn new(fate: &Fate) -> Self {
+        let named = |fate: &str| Self { fate: fate.into(), ..Self::default() };
+        let repeating = |fate: &str, period: &BigUint, dx: &BigInt, dy: &BigInt| Self {
+            period: Some(number(period)),
+            dx: Some(number(dx)),
+            dy: Some(number(dy)),
+            ..named(fate)
+        };
+        match fate {
+            Fate::Cycle(cycle) => Self {
+                start: Some(number(&cycle.start)),
+                ..repeating(kind(cycle), &cycle.period, &cycle.dx, &cycle.dy)
+            },
+            Fate::Dies { at, .. } => Self {
+                dies_at: Some(number(at)),
+                start: at.is_zero().then(|| 0.into()),
+                period: at.is_zero().then(|| 1.into()),
+                ..named("dies")
+            },
+            Fate::Stabilises { .. } => named("stabilises"),
+            Fate::Emits(engine) => repeating(
+                if engine.moves() { "puffer" } else { "gun" },
+                &engine.period,
+                &engine.dx,
+                &engine.dy,
+            ),
+            Fate::Unknown { searched, stopped, .. } => Self {
+                searched: Some(number(searched)),
+                stopped: Some(cause(*stopped).into()),
+                ..named("unknown")
+            },
+            _ => named("unknown"),
+        }
+    }
 }
 
 pub fn answer_name(answer: Answer) -> &'static str {
@@ -46,31 +93,10 @@ pub fn write_json(
     fate: &Fate,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut line = Line {
-        file,
-        rule: rule.to_string(),
-        answer: answer_name(answer),
-        fate: "unknown",
-        ..Line::default()
-    };
-    match fate {
-        Fate::Cycle(cycle) => {
-            line.fate = kind(cycle);
-            (line.start, line.period) = (Some(number(&cycle.start)), Some(number(&cycle.period)));
-            (line.dx, line.dy) = (Some(number(&cycle.dx)), Some(number(&cycle.dy)));
-        }
-        Fate::Dies { at, .. } => {
-            (line.fate, line.dies_at) = ("dies", Some(number(at)));
-            if at.is_zero() {
-                (line.start, line.period) = (Some(0.into()), Some(1.into()));
-            }
-        }
-        Fate::Unknown { searched, stopped, .. } => {
-            (line.searched, line.stopped) = (Some(number(searched)), Some(cause(*stopped)));
-        }
-        _ => {}
-    }
-    json_line(&line, out)
+    json_line(
+        &Line { file, rule: rule.to_string(), answer: answer_name(answer), fate: FateFields::new(fate) },
+        out,
+    )
 }
 
 /// The line of a pattern that could not be read, so that lines and patterns still pair up.
@@ -103,6 +129,14 @@ pub fn sentence(answer: Answer, fate: &Fate) -> String {
         }
         (Answer::Yes, Fate::Dies { at, .. }) => format!("gone at generation {at}"),
         (_, Fate::Dies { at, .. }) => format!("no: it is gone at generation {at}"),
+        (_, Fate::Stabilises { .. }) => "no: it stabilises, with ships that escape for ever".into(),
+        (_, Fate::Emits(engine)) if engine.moves() => {
+            let Emitter { period, dx, dy, .. } = engine;
+            format!("no: it is a puffer of period {period}, moving ({dx}, {dy}), and grows for ever")
+        }
+        (_, Fate::Emits(engine)) => {
+            format!("no: it is a gun of period {}, and grows for ever", engine.period)
+        }
         (_, Fate::Unknown { searched, stopped, .. }) => {
             format!(
                 "undecided: it neither comes back nor dies in {searched} generations ({})",

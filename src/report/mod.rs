@@ -2,8 +2,12 @@
 
 pub mod board;
 pub mod cells;
+pub mod facts;
 pub mod fate;
+pub mod identity;
+pub mod infobox;
 pub mod sample;
+pub mod speed;
 pub mod text;
 pub mod verdict;
 
@@ -19,7 +23,7 @@ fn number(value: &(impl Display + ToPrimitive)) -> Number {
     value.to_i64().map_or_else(parse, Number::from)
 }
 
-fn json_line(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+pub fn json_line(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }

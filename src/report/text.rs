@@ -31,6 +31,12 @@ pub fn cause(stopped: Stopped) -> &'static str {
     }
 }
 
+/// Rounded half up to two decimals, as LifeWiki has them, without zeros at the end.
+pub fn decimals(value: f64) -> String {
+    // The margin keeps an exact half, such as 1.005, from falling short in binary.
+    ((value * 100.0 + 1e-7).round() / 100.0).to_string()
+}
+
 /// Minus infinity for zero.
 pub fn log2(value: &BigUint) -> f64 {
     let shift = value.bits().saturating_sub(64);

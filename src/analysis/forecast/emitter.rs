@@ -1,0 +1,125 @@
+//! Whether a forecast's trails are the output of one engine, and that engine's true period.
+
+use super::Forecast;
+use super::front::{Front, folded, stretch};
+use crate::analysis::effort::{pass, run_alone, step};
+use crate::analysis::fate::Emitter;
+use crate::engine::Universe;
+use crate::limits::Stopped;
+use crate::pattern::{CellList, Pattern, Point};
+use num_bigint::BigInt;
+use num_prime::nt_funcs::factorize64;
+
+/// The parts of one object of the output may be this far apart.
+const REACHES: [i64; 7] = [1, 2, 4, 8, 16, 32, 64];
+
+/// What an engine leaves behind.
+pub(in crate::analysis) enum Trail {
+    /// Each lap adds these cells, which run on their own.
+    Objects { cells: CellList, moved_in_lap: Point },
+    /// A connected line that stays in place.
+    Wick,
+}
+
+impl Front {
+    fn unrolled(&self, stretches: std::ops::Range<i64>) -> CellList {
+        stretches.flat_map(|times| self.trail.iter().map(move |&cell| cell + self.step * times)).collect()
+    }
+
+    fn spacing(&self) -> Point {
+        let multiple = num_integer::gcd(self.step.x, self.step.y);
+        let unit = Point { x: self.step.x / multiple, y: self.step.y / multiple };
+        let mut parts = (1..multiple).filter(|part| multiple % part == 0).map(|part| unit * part);
+        parts.find(|&part| folded(&self.trail.moved(part), self.step) == self.trail).unwrap_or(self.step)
+    }
+
+    /// The clusters of the trail that begin in stretch 1 and end before stretch 4.
+    fn whole_clusters(&self, reach: i64) -> CellList {
+        let is_whole = |cluster: &CellList| {
+            let stretches = cluster.iter().map(|&cell| stretch(cell, self.step));
+            stretches.clone().min() == Some(1) && stretches.max() < Some(4)
+        };
+        self.unrolled(0..5)
+            .clusters(reach)
+            .iter()
+            .filter(|it| is_whole(it))
+            .flat_map(|it| it.to_vec())
+            .collect()
+    }
+}
+
+impl Forecast {
+    /// `None` if a trail is not output from the frame's engine: if it grows or burns at its far end.
+    pub(super) fn trails(&self, universe: &mut Universe) -> Result<Option<Vec<Trail>>, Stopped> {
+        let fronts = self.fronts.iter().filter(|front| front.leaves_trail());
+        fronts.map(|front| self.trail(universe, front)).collect()
+    }
+
+    fn trail(&self, universe: &mut Universe, front: &Front) -> Result<Option<Trail>, Stopped> {
+        let moved_in_lap = self.frame + front.step;
+        for reach in REACHES {
+            let cells = front.whole_clusters(reach);
+            pass(universe, &cells)?;
+            if cells.len() == front.trail.len() && folded(&cells, front.step) == front.trail {
+                let alone = cells.to_pattern();
+                if run_alone(universe, &alone, self.lap)? == alone.offset(moved_in_lap.x, moved_in_lap.y) {
+                    return Ok(Some(Trail::Objects { cells, moved_in_lap }));
+                }
+            }
+        }
+        let is_line = moved_in_lap == Point::ZERO && front.whole_clusters(2).is_empty();
+        Ok((is_line && self.has_stator(universe, front)?).then_some(Trail::Wick))
+    }
+
+    /// Whether some cell of the trail is always alive. Otherwise it may be a stream that only looks still.
+    fn has_stator(&self, universe: &mut Universe, front: &Front) -> Result<bool, Stopped> {
+        // The damage from the cut ends does not reach the middle within a lap.
+        let margin = self.lap / front.step.length() + 2;
+        let (mut cells, mut stator) = (front.unrolled(-margin..margin + 1), front.trail.to_vec());
+        for _ in 0..self.lap {
+            cells = step(universe, &cells)?;
+            stator.retain(|&cell| cells.has(cell));
+            if stator.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Beyond this radius there are only trails, each repeating out of sight of those that cross it.
+    pub fn trails_radius(&self) -> BigInt {
+        let fastest = self.fronts.iter().map(|front| front.step.length()).max().unwrap_or(1);
+        &self.extent + (self.horizon() + self.laps_to_repeat().unwrap_or(1) + 1) * fastest
+    }
+
+    /// What is within `radius` when every front has left.
+    pub fn endless(&self, universe: &mut Universe, radius: &BigInt) -> Result<Pattern, Stopped> {
+        let slowest = self.fronts.iter().map(|front| front.step.length()).min().unwrap_or(1);
+        Ok(self.predict(universe, &((radius + &self.extent) / slowest + 2))?.crop(radius))
+    }
+
+    /// The least move that takes each trail onto itself. It does not depend on the lap.
+    pub fn spacings(&self) -> Vec<Point> {
+        self.fronts.iter().filter(|front| front.leaves_trail()).map(Front::spacing).collect()
+    }
+
+    /// Drops prime factors of the lap for as long as the engine and its endless trails still repeat.
+    pub(super) fn emitter(&self, universe: &mut Universe) -> Result<Emitter, Stopped> {
+        let radius = self.trails_radius();
+        let endless = self.endless(universe, &(&radius + 2 * self.lap))?;
+        let window = endless.crop(&radius);
+
+        let (mut period, mut moved) = (self.lap, self.frame);
+        for prime in factorize64(self.lap.unsigned_abs()).into_keys().map(u64::cast_signed) {
+            while [period, moved.x, moved.y].iter().all(|number| number % prime == 0) {
+                let part = Point { x: moved.x / prime, y: moved.y / prime };
+                let later = run_alone(universe, &endless, period / prime)?;
+                if later.offset(-part.x, -part.y).crop(&radius) != window {
+                    break;
+                }
+                (period, moved) = (period / prime, part);
+            }
+        }
+        Ok(Emitter { period: period.unsigned_abs().into(), dx: moved.x.into(), dy: moved.y.into() })
+    }
+}

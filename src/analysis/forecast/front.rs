@@ -1,0 +1,82 @@
+//! Cells that flip in each lap, one step further on each time.
+
+use super::shifted;
+use crate::analysis::effort::xor;
+use crate::engine::Universe;
+use crate::limits::Stopped;
+use crate::pattern::{CellList, Pattern, Point};
+use num_bigint::BigInt;
+
+const MOST_FRONTS: usize = 64;
+
+pub(super) struct Front {
+    /// Those of the first lap.
+    cells: Pattern,
+    /// Never zero, and different for each front.
+    pub step: Point,
+    /// The cells that stay flipped behind it, all moved into the stretch of step 0.
+    pub trail: CellList,
+}
+
+impl Front {
+    /// Explains the changes of three laps in a row as fronts, none faster than `is_possible` allows.
+    pub fn explain(mut changes: [CellList; 3], is_possible: impl Fn(Point) -> bool) -> Option<Vec<Self>> {
+        let mut fronts = Vec::new();
+        while let Some(&first) = changes[0].first() {
+            // Unless one front is just overtaking another, the first cell stays the first.
+            let step = *changes[1].first()? - first;
+            if step == Point::ZERO || !is_possible(step) || fronts.len() == MOST_FRONTS {
+                return None;
+            }
+            let follows = |&cell: &Point| changes[1].has(cell + step) && changes[2].has(cell + step * 2);
+            if !follows(&first) {
+                return None;
+            }
+            let cells: CellList = changes[0].iter().copied().filter(follows).collect();
+            changes = [0, 1, 2].map(|lap| changes[lap].xor(&cells.moved(step * lap as i64)));
+            fronts.push(Self { trail: folded(&cells, step), cells: cells.to_pattern(), step });
+        }
+        Some(fronts)
+    }
+
+    pub fn leaves_trail(&self) -> bool {
+        !self.trail.is_empty()
+    }
+
+    /// The cells that it has flipped an odd number of times after `laps`.
+    pub fn sweep(&self, universe: &mut Universe, laps: &BigInt) -> Result<Pattern, Stopped> {
+        let mut swept = Pattern::from_cells([]);
+        for bit in (0..laps.bits()).rev() {
+            swept = xor(universe, &swept, &shifted(&swept, self.step, &(laps >> (bit + 1))))?;
+            if laps.bit(bit) {
+                swept = xor(universe, &self.cells, &swept.offset(self.step.x, self.step.y))?;
+            }
+        }
+        Ok(swept)
+    }
+
+    /// The cross product of the steps: 0 if they are parallel.
+    pub fn across(&self, other: &Self) -> i128 {
+        let [[x, y], [other_x, other_y]] = [self, other].map(|front| front.step.axes().map(i128::from));
+        x * other_y - y * other_x
+    }
+
+    /// After how many laps this front sees the same of `other`'s trail again.
+    pub fn laps_along(&self, other: &Self) -> i64 {
+        let (own, theirs) = (self.step.length(), other.step.length());
+        let is_behind = self.across(other) == 0 && (other.step - self.step).length() == theirs - own;
+        if is_behind { theirs / num_integer::gcd(own, theirs) } else { 1 }
+    }
+}
+
+/// How many whole steps from the origin a cell is, along the step's longer axis.
+pub(super) fn stretch(cell: Point, step: Point) -> i64 {
+    if step.x.abs() >= step.y.abs() { cell.x.div_euclid(step.x) } else { cell.y.div_euclid(step.y) }
+}
+
+/// The cells moved by whole steps into stretch 0, where pairs cancel.
+pub(super) fn folded(cells: &[Point], step: Point) -> CellList {
+    let mut cells: Vec<Point> = cells.iter().map(|&cell| cell - step * stretch(cell, step)).collect();
+    cells.sort_unstable();
+    cells.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).map(|copies| copies[0]).collect()
+}

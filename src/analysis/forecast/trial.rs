@@ -1,0 +1,69 @@
+//! Compares a forecast with the real pattern, up to the lap from which agreement is for ever.
+
+use super::guess::Guess;
+use super::prover::Proof;
+use crate::analysis::fate::Fate;
+use crate::analysis::refine::{Repeat, Sighting};
+use crate::engine::{State, Universe};
+use crate::limits::Stopped;
+use num_bigint::{BigInt, BigUint};
+
+pub(super) struct Trial {
+    guess: Guess,
+    horizon: BigInt,
+    laps_to_repeat: i64,
+    /// The next lap to compare. Looks on the way to the horizon end a wrong forecast early.
+    laps: BigInt,
+    at_horizon: Option<State>,
+}
+
+pub(super) enum Finding {
+    Pending(Trial),
+    /// Something happened that the forecast does not have, before this state.
+    Refuted(State),
+    Proved(Sighting),
+}
+
+impl Trial {
+    /// `None` if the proof would look past `limit`.
+    pub fn new(guess: Guess, limit: &BigUint) -> Option<Self> {
+        let (horizon, laps_to_repeat) = (guess.forecast.horizon(), guess.forecast.laps_to_repeat()?);
+        let is_in_reach = guess.forecast.generation(&(&horizon + laps_to_repeat + 1)) <= *limit;
+        is_in_reach.then(|| Self { guess, horizon, laps_to_repeat, laps: 4.into(), at_horizon: None })
+    }
+
+    /// Takes one leap.
+    pub fn step(mut self, universe: &mut Universe) -> Result<Finding, Stopped> {
+        let Guess { forecast, state, .. } = &mut self.guess;
+        let goal = forecast.generation(&self.laps);
+        *state = universe.leap(state, &goal)?;
+        if state.generation < goal {
+            return Ok(Finding::Pending(self));
+        }
+        if !forecast.holds_at(universe, state, &self.laps)? {
+            return Ok(Finding::Refuted(self.guess.state));
+        }
+        if self.laps < self.horizon {
+            self.laps = (self.laps * 4u8).min(self.horizon.clone());
+            return Ok(Finding::Pending(self));
+        }
+        let at_horizon = self.at_horizon.get_or_insert_with(|| state.clone()).clone();
+        if self.laps <= &self.horizon + self.laps_to_repeat {
+            self.laps += 1;
+            return Ok(Finding::Pending(self));
+        }
+        self.conclude(universe, at_horizon).map(Finding::Proved)
+    }
+
+    fn conclude(self, universe: &mut Universe, at_horizon: State) -> Result<Sighting, Stopped> {
+        let Guess { forecast, trails, state } = self.guess;
+        let fate = if !trails.is_empty() {
+            Fate::Emits(forecast.emitter(universe)?)
+        } else if let Some(repeat) = Repeat::confirm(universe, at_horizon.clone(), &state)? {
+            return Ok(Sighting::Repeat(repeat));
+        } else {
+            Fate::Stabilises {}
+        };
+        Ok(Sighting::Settled(fate, Box::new(Proof { forecast, trails, at_horizon })))
+    }
+}

@@ -1,0 +1,74 @@
+//! Counts objects by their apgcode and their course.
+
+use super::apgcode::Canonical;
+use super::names::name_of;
+use super::phases::Periodic;
+use crate::engine::Universe;
+use crate::limits::Stopped;
+use crate::pattern::{CellList, Point, Rule};
+use ahash::AHashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// One line of a census. Ships that go different ways have a line each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Object {
+    /// The canonical code.
+    pub apgcode: String,
+    /// The common name, for the usual objects of B3/S23.
+    pub name: Option<&'static str>,
+    /// How many there are.
+    pub count: u64,
+    /// The least period.
+    pub period: u64,
+    /// The move to the right over one period.
+    pub dx: i64,
+    /// The move downward over one period.
+    pub dy: i64,
+}
+
+/// Apgcode, period and move.
+type Kind = (String, u64, Point);
+
+#[derive(Default)]
+pub(super) struct Census {
+    counts: BTreeMap<Kind, u64>,
+}
+
+impl Census {
+    pub fn add_known(&mut self, apgcode: String, object: &Periodic) {
+        *self.counts.entry((apgcode, object.period, object.moved)).or_default() += 1;
+    }
+
+    /// Each of `objects` repeats after `period` generations, or sooner.
+    pub fn add_all(
+        &mut self,
+        universe: &mut Universe,
+        objects: &[CellList],
+        period: u64,
+    ) -> Result<(), Stopped> {
+        let mut shapes = AHashMap::<CellList, u64>::new();
+        objects.iter().for_each(|object| *shapes.entry(object.shape()).or_default() += 1);
+        for (shape, count) in shapes {
+            let (object, mut code) =
+                (Periodic::least(universe, shape, period)?, Canonical::new(universe.rule()));
+            object.survey(universe, |_, _, [phase, _]| {
+                code.consider(phase);
+                Ok(())
+            })?;
+            *self.counts.entry((code.finish(&object), object.period, object.moved)).or_default() += count;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, rule: &Rule) -> Vec<Object> {
+        let line = |((apgcode, period, moved), count): (Kind, u64)| {
+            let name = name_of(&apgcode).filter(|_| *rule == Rule::LIFE);
+            Object { apgcode, name, count, period, dx: moved.x, dy: moved.y }
+        };
+        let mut objects: Vec<Object> = self.counts.into_iter().map(line).collect();
+        objects.sort_by_key(|object| Reverse(object.count));
+        objects
+    }
+}

@@ -1,0 +1,83 @@
+//! What a gun or a puffer leaves in each period.
+
+use super::ash::shortened;
+use super::census::Census;
+use super::islands::separate;
+use super::key::Key;
+use super::phases::afford;
+use super::{Identity, OutOfReach};
+use crate::analysis::effort::{list, step};
+use crate::analysis::fate::Emitter;
+use crate::analysis::forecast::{Proof, Trail};
+use crate::engine::Universe;
+use crate::pattern::{CellList, Point};
+use num_rational::Ratio;
+use num_traits::ToPrimitive;
+
+pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, proof: &Proof, emitter: &Emitter) {
+    let lap = proof.forecast.lap.unsigned_abs();
+    let period = emitter.period.to_u64().expect("it divides the lap");
+    identity.attempt("output", |identity| {
+        let (mut census, mut output_period) = (Census::default(), 1);
+        for trail in &proof.trails {
+            let Trail::Objects { cells, moved_in_lap } = trail else {
+                output_period = lap;
+                continue;
+            };
+            let batch = shortened(universe, &cells.to_pattern(), proof.forecast.lap, *moved_in_lap)?;
+            let parts = separate(universe, &batch)?;
+            census.add_all(universe, &parts.objects, batch.period)?;
+            identity.left_out.extend(parts.caveat);
+            output_period = num_integer::lcm(output_period, batch.period);
+        }
+        identity.left_out.dedup();
+        let mut output = census.finish(universe.rule());
+        output.iter_mut().for_each(|object| object.count /= lap / period);
+        identity.output = Some(output);
+        identity.growth_per_period = Some(growth_per_lap(universe, proof, output_period)? / (lap / period));
+        Ok(())
+    });
+    identity.attempt("object key", |identity| {
+        identity.object_key = object_key(universe, proof, period)?;
+        Ok(())
+    });
+}
+
+/// The mean over the cycle of the output.
+fn growth_per_lap(
+    universe: &mut Universe,
+    proof: &Proof,
+    output_period: u64,
+) -> Result<Ratio<u64>, OutOfReach> {
+    let later = universe.advance(&proof.at_horizon, &proof.forecast.lap.unsigned_abs().into())?;
+    let (mut states, mut gained) = ([proof.at_horizon.clone(), later], 0);
+    for _ in 0..output_period {
+        gained += universe.count(&states[1])?.checked_sub(universe.count(&states[0])?).ok_or(OutOfReach)?;
+        for state in &mut states {
+            *state = universe.advance(state, &1u8.into())?;
+        }
+    }
+    Ok(Ratio::new(gained, output_period))
+}
+
+/// In the long run only the engine and its endless trails are left in its frame, whatever the start was.
+/// What differs between that and itself moved by one spacing of each trail is finite, and tells it apart.
+fn object_key(universe: &mut Universe, proof: &Proof, period: u64) -> Result<Option<u128>, OutOfReach> {
+    let spacings = proof.forecast.spacings();
+    let reach: i64 = spacings.iter().map(|spacing| spacing.length()).sum();
+    let radius =
+        proof.forecast.trails_radius().to_i64().filter(|&radius| radius < 1 << 40).ok_or(OutOfReach)? + reach;
+    let margin = reach + 2 * period.cast_signed();
+    let endless = proof.forecast.endless(universe, &(radius + margin).into())?;
+    afford(universe, endless.population().to_u64().ok_or(OutOfReach)? << spacings.len().min(32), period)?;
+    let (mut cells, mut key) =
+        (list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?, Key::new(universe.rule()));
+    for _ in 0..period {
+        let core = spacings.iter().fold(cells.clone(), |cells, &spacing| cells.xor(&cells.moved(spacing)));
+        key.consider(
+            &core.iter().copied().filter(|cell: &Point| cell.length() <= radius).collect::<CellList>(),
+        );
+        cells = step(universe, &cells)?;
+    }
+    Ok(key.finish("emitter"))
+}

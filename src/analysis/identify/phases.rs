@@ -1,0 +1,95 @@
+//! A periodic pattern as a list of cells, and one pass through its phases.
+
+use super::OutOfReach;
+use crate::analysis::effort::{list, step};
+use crate::engine::Universe;
+use crate::limits::Stopped;
+use crate::pattern::{Area, CellList, Pattern, Point};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::time::Duration;
+
+/// With no timeout, work on cells still stops at what takes some minutes.
+const MOST_CELL_GENERATIONS: u64 = 1 << 32;
+/// A generous figure for all the passes together.
+const CELL_GENERATIONS_PER_SECOND: f64 = 8e6;
+
+#[derive(Clone)]
+pub(super) struct Periodic {
+    pub cells: CellList,
+    pub period: u64,
+    pub moved: Point,
+}
+
+/// What every statistic needs.
+pub(super) struct Survey {
+    pub populations: Vec<u64>,
+    /// The box of all the phases, from this one to the same one moved.
+    pub swept: Area,
+    /// The greatest width and the greatest height of a phase.
+    pub largest: Point,
+}
+
+/// Refuses at once what cannot be done in the time that is left.
+pub(super) fn afford(universe: &Universe, cells: u64, generations: u64) -> Result<(), OutOfReach> {
+    let work = cells.max(32).checked_mul(generations).filter(|&work| work <= MOST_CELL_GENERATIONS);
+    let time = Duration::from_secs_f64(work.ok_or(OutOfReach)? as f64 / CELL_GENERATIONS_PER_SECOND);
+    if universe.time_left().is_some_and(|left| left < time) { Err(OutOfReach) } else { Ok(()) }
+}
+
+impl Periodic {
+    pub fn new(
+        universe: &mut Universe,
+        pattern: &Pattern,
+        period: &BigUint,
+        moved: Point,
+    ) -> Result<Self, OutOfReach> {
+        let period = period.to_u64().ok_or(OutOfReach)?;
+        afford(universe, pattern.population().to_u64().ok_or(OutOfReach)?, period)?;
+        Ok(Self { cells: list(universe, pattern, u32::MAX as usize)?.ok_or(OutOfReach)?, period, moved })
+    }
+
+    /// The same object with its least period. `cells` must come back within `period` generations.
+    pub fn least(universe: &mut Universe, cells: CellList, period: u64) -> Result<Self, Stopped> {
+        let mut later = cells.clone();
+        for period in 1..=period {
+            later = step(universe, &later)?;
+            if let Some(moved) = cells.displacement_to(&later) {
+                return Ok(Self { cells, period, moved });
+            }
+        }
+        unreachable!("a part that runs on its own repeats with the whole")
+    }
+
+    /// Shows `visit` each generation with the next.
+    pub fn survey(
+        &self,
+        universe: &mut Universe,
+        mut visit: impl FnMut(&mut Universe, u64, [&CellList; 2]) -> Result<(), Stopped>,
+    ) -> Result<Survey, Stopped> {
+        let mut phase = self.cells.clone();
+        let mut survey = Survey { populations: Vec::new(), swept: phase.area(), largest: Point::ZERO };
+        for generation in 0..self.period {
+            let next = step(universe, &phase)?;
+            visit(universe, generation, [&phase, &next])?;
+            let (area, largest) = (next.area(), survey.largest);
+            survey.populations.push(phase.len() as u64);
+            survey.swept = survey.swept.united(area);
+            survey.largest = Point { x: largest.x.max(area.size().x), y: largest.y.max(area.size().y) };
+            phase = next;
+        }
+        Ok(survey)
+    }
+
+    /// The cells `generations` later, or earlier on the same course.
+    pub fn at(&self, universe: &mut Universe, generations: i64) -> Result<CellList, Stopped> {
+        let period = self.period.cast_signed();
+        let start = self.cells.moved(self.moved * generations.div_euclid(period));
+        (0..generations.rem_euclid(period)).try_fold(start, |cells, _| step(universe, &cells))
+    }
+}
+
+/// The least and the greatest of some populations.
+pub(super) fn range(populations: impl Iterator<Item = u64>) -> [u64; 2] {
+    populations.fold([u64::MAX, 0], |[least, most], count| [least.min(count), most.max(count)])
+}

@@ -1,0 +1,79 @@
+//! The mod, and the static and kinetic symmetry, of a cycle.
+
+use crate::pattern::{CellList, Orientation, Point};
+
+/// How a cycle maps onto itself. Groups have their usual names, such as `D4_+1`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Symmetry {
+    /// The *mod*: the generations until it is a rotated, reflected or moved copy of itself.
+    pub modulus: u64,
+    /// The group that fixes each phase.
+    pub fixed: &'static str,
+    /// If the mod is less than the period: the group that takes an oscillator to any of its phases, or
+    /// `glide_+` or `glide_x` for a ship that is reflected about an orthogonal or a diagonal axis.
+    pub kinetic: Option<&'static str>,
+}
+
+// Sets of orientations, with bit n for `Orientation(n)`.
+const IDENTITY: u8 = 1;
+const MIRROR_X: u8 = 1 << 1;
+const MIRROR_Y: u8 = 1 << 2;
+const HALF_TURN: u8 = 1 << 3;
+const DIAGONALS: u8 = 1 << 4 | 1 << 7;
+const QUARTER_TURNS: u8 = 1 << 5 | 1 << 6;
+
+/// The orientations that make `from` a moved copy of `to`.
+fn maps(from: &CellList, to: &CellList) -> u8 {
+    let (source, target) = (from.area(), to.area());
+    let fits = |orientation: &Orientation| {
+        from.len() == to.len()
+            && orientation.of_size(source.size()) == target.size()
+            && from.iter().all(|&cell| to.has(target.first + orientation.place(cell, source)))
+    };
+    Orientation::all().filter(fits).map(|orientation| 1 << orientation.0).sum()
+}
+
+/// `size` is that of a box which the group fixes: it places the centre.
+fn name(group: u8, size: Point) -> &'static str {
+    let [even_x, even_y] = size.axes().map(|length| usize::from(length % 2 == 0));
+    let has = |members: u8| group & members != 0;
+    match (has(HALF_TURN), has(QUARTER_TURNS), has(MIRROR_X | MIRROR_Y), has(DIAGONALS)) {
+        (false, _, true, _) => ["D2_+1", "D2_+2"][if has(MIRROR_X) { even_x } else { even_y }],
+        (false, _, _, true) => "D2_x",
+        (false, ..) => "C1",
+        (_, true, true, _) => ["D8_1", "D8_4"][even_x],
+        (_, true, ..) => ["C4_1", "C4_4"][even_x],
+        (_, _, true, _) => ["D4_+1", "D4_+2", "D4_+4"][even_x + even_y],
+        (.., true) => ["D4_x1", "D4_x4"][even_x],
+        _ => ["C2_1", "C2_2", "C2_4"][even_x + even_y],
+    }
+}
+
+impl Symmetry {
+    /// `quarter` and `half` are the phases after those parts of the period, where it divides.
+    pub(super) fn of(
+        first: &CellList,
+        [quarter, half]: [Option<CellList>; 2],
+        period: u64,
+        moves: bool,
+    ) -> Self {
+        let fixed = maps(first, first);
+        let mut symmetry = Self { modulus: period, fixed: name(fixed, first.area().size()), kinetic: None };
+        let Some(half) = half else { return symmetry };
+        let mut group = maps(first, &half);
+        if group == 0 {
+            return symmetry;
+        }
+        symmetry.modulus = period / 2;
+        if quarter.is_some_and(|quarter| maps(first, &quarter) != 0) {
+            (symmetry.modulus, group) = (period / 4, IDENTITY | HALF_TURN | QUARTER_TURNS);
+        }
+        symmetry.kinetic = Some(match (moves, group & DIAGONALS) {
+            (false, _) => name(fixed | group, first.area().united(half.area()).size()),
+            (true, 0) => "glide_+",
+            (true, _) => "glide_x",
+        });
+        symmetry
+    }
+}

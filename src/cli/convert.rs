@@ -1,0 +1,113 @@
+//! `convert`: a pattern in another format.
+
+use super::meter::Meter;
+use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
+use super::outcome::{Failure, Outcome, Status};
+use super::{console, input, output, signals};
+use crate::report::text::remedy;
+use clap::{Args, ValueEnum};
+use lifequery::{Fate, Format, Pattern, Rule, WriteError, identify};
+use num_traits::Zero;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Options {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+    /// A file whose extension gives the format (.rle, .cells, .lif, .mc, each also .gz, or .apgcode); `-` for
+    /// standard output; or `apgcode` to print that
+    output: PathBuf,
+    /// The format for standard output [default: rle]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Target>,
+    /// Give up on finding an apgcode after this long; `none` for no limit
+    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "60")]
+    timeout: Timeout,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+/// Each is named by its file extension.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    Rle,
+    #[value(alias = "plaintext")]
+    Cells,
+    #[value(alias = "life106")]
+    Lif,
+    #[value(alias = "macrocell")]
+    Mc,
+    Apgcode,
+}
+
+impl Target {
+    pub fn extension(self) -> &'static str {
+        ["rle", "cells", "lif", "mc", "apgcode"][self as usize]
+    }
+
+    /// `None` for an apgcode, which takes a search.
+    pub fn format(self) -> Option<Format> {
+        [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell].get(self as usize).copied()
+    }
+}
+
+pub fn convert(options: &Options) -> Outcome {
+    let path = &options.output;
+    let is_printed = path == "-" || path == "apgcode";
+    if options.format.is_some() && path != "-" {
+        return Err(Failure::bad_input(
+            "--format is for the output `-`; a file's extension gives its format",
+        ));
+    }
+    let is_apgcode =
+        path == "apgcode" || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("apgcode"));
+    let format = match is_printed || is_apgcode {
+        true => options.format.unwrap_or(Target::Rle).format().filter(|_| !is_apgcode),
+        false => Some(Format::of_path(path).map_err(|error| Failure::of_file(path, error))?),
+    };
+    let pattern = input::load(&options.pattern, &options.engine)?;
+    let warnings = match format {
+        Some(format) if is_printed => pattern.write(format, std::io::stdout().lock()),
+        Some(_) => pattern.save(path),
+        None => {
+            let line = apgcode(&pattern, options)? + "\n";
+            match is_printed {
+                true => console::print(|out| out.write_all(line.as_bytes()))?,
+                false => output::save(path, |file| file.write_all(line.as_bytes()))?,
+            }
+            Ok(Vec::new())
+        }
+    };
+    let warnings = warnings.map_err(|error| match error {
+        WriteError::Io(error) if is_printed => error.into(),
+        error => Failure::of_file(path, error),
+    })?;
+    warnings.iter().for_each(|warning| console::warn(path, warning));
+    Ok(Status::Done)
+}
+
+fn apgcode(pattern: &Pattern, options: &Options) -> Result<String, Failure> {
+    let path: &Path = &options.pattern;
+    let limits = options.engine.limits(options.timeout, Meter::for_search(options.timeout.0));
+    let identity = signals::deferred(|| identify(pattern, &limits));
+    let refuse = |why: &str| Err(Failure::of_file(path, format_args!("it has no apgcode: {why}")));
+    match &identity.fate {
+        Fate::Cycle(cycle) if cycle.start.is_zero() => {}
+        Fate::Dies { at, .. } if at.is_zero() => {}
+        Fate::Unknown { stopped, .. } => {
+            let why = format!("an apgcode needs the period, and {}", remedy(*stopped));
+            return Err(Failure { status: (*stopped).into(), ..Failure::of_file(path, why) });
+        }
+        _ => return refuse("it is not a still life, an oscillator or a spaceship"),
+    }
+    let Some(code) = identity.apgcode.filter(|code| !code.starts_with("ov_")) else {
+        return refuse("it is too large for one, or its rule has B0 or a bounded grid");
+    };
+    let rule = if *pattern.rule() == Rule::LIFE { "" } else { "the rule, " };
+    console::warn(
+        path,
+        format_args!("an apgcode does not keep {rule}the place, phase, orientation or comments"),
+    );
+    Ok(code)
+}

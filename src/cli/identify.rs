@@ -1,0 +1,38 @@
+//! `identify`: the fate with all that describes it.
+
+use super::outcome::{Outcome, Status};
+use super::question::SearchOptions;
+use super::{console, input};
+use crate::report::facts::Facts;
+use crate::report::{identity, infobox, json_line};
+use clap::Args;
+use lifequery::{Fate, identify};
+use std::io::Write;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    search: SearchOptions,
+    /// Print the fields of a LifeWiki infobox
+    #[arg(long, conflicts_with = "json")]
+    infobox: bool,
+}
+
+pub fn describe(options: &Options, json: bool) -> Outcome {
+    let mut is_first = true;
+    input::for_each(&options.search.patterns, &options.search.engine, json, |file, pattern| {
+        let identity = identify(&pattern, &options.search.limits());
+        let facts = Facts::new(file, &pattern, &identity);
+        console::print(|out| {
+            if !std::mem::take(&mut is_first) && !json {
+                writeln!(out)?;
+            }
+            match (json, options.infobox) {
+                (true, _) => json_line(&facts, out),
+                (_, true) => infobox::write(&facts, out),
+                _ => identity::write_text(&facts, &[], out),
+            }
+        })?;
+        Ok(if let Fate::Unknown { stopped, .. } = identity.fate { stopped.into() } else { Status::Done })
+    })
+}

@@ -1,0 +1,106 @@
+//! Places, moves, boxes and orientations, for parts of the plane that fit machine words.
+
+use num_bigint::BigInt;
+use std::ops::{Add, Mul, Neg, Sub};
+
+/// A cell, or a move. Points sort row by row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Point {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl Point {
+    pub const ZERO: Self = Self { y: 0, x: 0 };
+
+    /// Coordinates stay below this, so that a few of them can be added.
+    const LIMIT: u64 = 1 << 60;
+
+    pub fn from_big([x, y]: [&BigInt; 2]) -> Option<Self> {
+        let small = |value: &BigInt| i64::try_from(value).ok().filter(|it| it.unsigned_abs() < Self::LIMIT);
+        Some(Self { x: small(x)?, y: small(y)? })
+    }
+
+    /// The distance from the origin, in king's moves.
+    pub fn length(self) -> i64 {
+        self.x.abs().max(self.y.abs())
+    }
+
+    pub fn axes(self) -> [i64; 2] {
+        [self.x, self.y]
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { y: self.y + other.y, x: self.x + other.x }
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self { y: self.y - other.y, x: self.x - other.x }
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::ZERO - self
+    }
+}
+
+impl Mul<i64> for Point {
+    type Output = Self;
+    fn mul(self, times: i64) -> Self {
+        Self { y: self.y * times, x: self.x * times }
+    }
+}
+
+/// A rectangle, with both corners inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub first: Point,
+    pub last: Point,
+}
+
+impl Area {
+    pub fn united(self, other: Self) -> Self {
+        Self {
+            first: Point { y: self.first.y.min(other.first.y), x: self.first.x.min(other.first.x) },
+            last: Point { y: self.last.y.max(other.last.y), x: self.last.x.max(other.last.x) },
+        }
+    }
+
+    /// Width and height.
+    pub fn size(self) -> Point {
+        self.last - self.first + Point { y: 1, x: 1 }
+    }
+}
+
+/// A rotation or reflection. Bit 2 swaps x and y, and then bits 0 and 1 reverse them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Orientation(pub u8);
+
+impl Orientation {
+    /// The identity comes first.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..8).map(Self)
+    }
+
+    pub fn of_size(self, size: Point) -> Point {
+        if self.0 & 4 == 0 { size } else { Point { y: size.x, x: size.y } }
+    }
+
+    /// Where a cell of `area` goes when the area is turned and put with its corner on the origin.
+    #[inline]
+    pub fn place(self, cell: Point, area: Area) -> Point {
+        let (cell, last) = (self.of_size(cell - area.first), self.of_size(area.last - area.first));
+        Point {
+            x: if self.0 & 1 == 0 { cell.x } else { last.x - cell.x },
+            y: if self.0 & 2 == 0 { cell.y } else { last.y - cell.y },
+        }
+    }
+}

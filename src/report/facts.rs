@@ -1,0 +1,142 @@
+//! What `identify` found, as its JSON line has it. The library stores the same line, and every other
+//! report of a pattern is made from it.
+
+use super::fate::FateFields;
+use super::number;
+use super::speed::Speed;
+use lifequery::{Fate, Identity, Object, Pattern, Ratio};
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+use std::collections::BTreeMap;
+
+/// Stored lines must go on parsing: a new field needs a default.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    pub file: String,
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub rule: String,
+    pub population: Option<Number>,
+    pub width: Option<Number>,
+    pub height: Option<Number>,
+    #[serde(flatten)]
+    pub fate: FateFields,
+    pub speed: Option<String>,
+    pub unreduced_speed: Option<String>,
+    pub direction: Option<String>,
+    pub lifespan: Option<Number>,
+    pub final_population: Option<Number>,
+    pub min_population: Option<u64>,
+    pub max_population: Option<u64>,
+    pub cycle_width: Option<u64>,
+    pub cycle_height: Option<u64>,
+    #[serde(rename = "mod")]
+    pub modulus: Option<u64>,
+    pub symmetry: Option<String>,
+    pub kinetic_symmetry: Option<String>,
+    pub heat: Option<f64>,
+    pub temperature: Option<f64>,
+    pub volatility: Option<f64>,
+    pub strict_volatility: Option<f64>,
+    pub apgcode: Option<String>,
+    pub census: Option<BTreeMap<String, u64>>,
+    pub objects: Option<Vec<ObjectLine>>,
+    pub output: Option<Vec<ObjectLine>>,
+    pub growth_per_period: Option<f64>,
+    pub growth_exponent_estimate: Option<f64>,
+    pub left_out: Vec<String>,
+    /// Entries of the library that are the same object.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub known_as: Vec<String>,
+    /// Where an entry of the library came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ObjectLine {
+    pub apgcode: String,
+    pub name: Option<String>,
+    pub count: u64,
+    pub period: u64,
+    pub dx: i64,
+    pub dy: i64,
+}
+
+fn lines(objects: &Option<Vec<Object>>) -> Option<Vec<ObjectLine>> {
+    let line = |object: &Object| {
+        let Object { count, period, dx, dy, .. } = *object;
+        ObjectLine {
+            apgcode: object.apgcode.clone(),
+            name: object.name.map(Into::into),
+            count,
+            period,
+            dx,
+            dy,
+        }
+    };
+    Some(objects.as_ref()?.iter().map(line).collect())
+}
+
+fn counts(objects: &[Object]) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::new();
+    objects.iter().for_each(|object| *counts.entry(object.apgcode.clone()).or_default() += object.count);
+    counts
+}
+
+impl Facts {
+    pub fn new(file: &str, pattern: &Pattern, identity: &Identity) -> Self {
+        let speed = match &identity.fate {
+            Fate::Cycle(cycle) => Speed::new(&cycle.dx, &cycle.dy, &cycle.period),
+            Fate::Emits(engine) => Speed::new(&engine.dx, &engine.dy, &engine.period),
+            _ => None,
+        };
+        let decimal =
+            |ratio: Option<Ratio<u64>>| ratio.map(|ratio| *ratio.numer() as f64 / *ratio.denom() as f64);
+        let (bounds, symmetry) = (pattern.bounds().unwrap_or_default(), identity.symmetry.as_ref());
+        Self {
+            file: file.into(),
+            name: pattern.name().map(Into::into),
+            author: pattern.author().map(Into::into),
+            rule: pattern.rule().to_string(),
+            population: Some(number(&pattern.population())),
+            width: Some(number(&bounds.width)),
+            height: Some(number(&bounds.height)),
+            fate: FateFields::new(&identity.fate),
+            speed: speed.as_ref().map(|speed| speed.reduced().to_string()),
+            unreduced_speed: speed.as_ref().map(Speed::to_string),
+            direction: speed.map(|speed| speed.direction().into()),
+            lifespan: identity.lifespan.as_ref().map(number),
+            final_population: identity.final_population.as_ref().map(number),
+            min_population: identity.population_range.map(|[least, _]| least),
+            max_population: identity.population_range.map(|[_, most]| most),
+            cycle_width: identity.size.map(|[width, _]| width),
+            cycle_height: identity.size.map(|[_, height]| height),
+            modulus: symmetry.map(|symmetry| symmetry.modulus),
+            symmetry: symmetry.map(|symmetry| symmetry.fixed.into()),
+            kinetic_symmetry: symmetry.and_then(|symmetry| symmetry.kinetic).map(Into::into),
+            heat: decimal(identity.heat),
+            temperature: decimal(identity.temperature),
+            volatility: decimal(identity.volatility),
+            strict_volatility: decimal(identity.strict_volatility),
+            apgcode: identity.apgcode.clone(),
+            census: identity.census.as_deref().map(counts),
+            objects: lines(&identity.census),
+            output: lines(&identity.output),
+            growth_per_period: decimal(identity.growth_per_period),
+            growth_exponent_estimate: identity.growth_exponent.map(|slope| (slope * 100.0).round() / 100.0),
+            left_out: identity.left_out.iter().map(|&what| what.into()).collect(),
+            known_as: Vec::new(),
+            source: None,
+        }
+    }
+
+    /// Such as `c/2 orthogonal (2c/4)`.
+    pub fn speed_in_words(&self) -> Option<String> {
+        let (speed, unreduced) = (self.speed.as_ref()?, self.unreduced_speed.as_ref()?);
+        let direction = self.direction.as_ref().filter(|direction| *direction != "oblique");
+        let words = direction.map_or(speed.clone(), |direction| format!("{speed} {direction}"));
+        Some(if unreduced == speed { words } else { format!("{words} ({unreduced})") })
+    }
+}

@@ -1,0 +1,164 @@
+//! A pattern's facts, for a person to read at a glance.
+
+use super::facts::{Facts, ObjectLine};
+use super::speed::compass;
+use super::text::{decimals, harmless};
+use std::io::{self, Write};
+
+/// A census may have thousands of kinds. `--json` has them all.
+const MOST_OBJECT_LINES: usize = 24;
+const LONGEST_CODE: usize = 100;
+
+fn headline(facts: &Facts) -> String {
+    let fate = &facts.fate;
+    let text =
+        |value: &Option<serde_json::Number>| value.as_ref().map(ToString::to_string).unwrap_or_default();
+    let period = text(&fate.period);
+    let motion = facts
+        .speed_in_words()
+        .map(|speed| format!(", {speed}, moving ({}, {})", text(&fate.dx), text(&fate.dy)));
+    let start = text(&fate.start);
+    let since =
+        if ["", "0"].contains(&&*start) { String::new() } else { format!(", from generation {start} on") };
+    match (&*fate.fate, &facts.lifespan) {
+        ("still-life", _) => format!("still life{since}"),
+        ("dies", _) => format!("dies at generation {}", text(&fate.dies_at)),
+        ("stabilises", Some(lifespan)) => format!("stabilises at generation {lifespan}, with escaping ships"),
+        ("stabilises", None) => "stabilises, with escaping ships".into(),
+        ("unknown", _) => {
+            let remedy = match fate.stopped.as_deref().unwrap_or_default() {
+                flag @ ("timeout" | "max-gens" | "memory") => format!("raise --{flag} to go further"),
+                "interrupted" => "interrupted".into(),
+                _ => "a limit was reached".into(),
+            };
+            format!(
+                "unknown: it neither comes back nor dies in {} generations ({remedy})",
+                text(&fate.searched)
+            )
+        }
+        (kind, _) => format!("{kind} of period {period}{}{since}", motion.unwrap_or_default()),
+    }
+}
+
+fn shortened(code: &str) -> String {
+    if code.len() <= LONGEST_CODE {
+        code.into()
+    } else {
+        format!("{}... (in full with --json)", &code[..LONGEST_CODE / 2])
+    }
+}
+
+fn object_lines<'a>(objects: impl Iterator<Item = &'a ObjectLine>) -> Vec<String> {
+    let line = |object: &ObjectLine| {
+        let what = object
+            .name
+            .as_ref()
+            .map_or(shortened(&object.apgcode), |name| format!("{name} ({})", object.apgcode));
+        format!("{} x {what} {}", object.count, compass(object.dx, object.dy)).trim_end().into()
+    };
+    let mut lines: Vec<String> = objects.map(line).collect();
+    if lines.len() > MOST_OBJECT_LINES {
+        let hidden = lines.drain(MOST_OBJECT_LINES - 1..).count();
+        lines.push(format!("and {hidden} more kinds (all with --json)"));
+    }
+    lines
+}
+
+fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
+    let one = |value: Option<String>| Vec::from_iter(value);
+    let range = facts.min_population.zip(facts.max_population).map(|(least, most)| match least == most {
+        true => least.to_string(),
+        false => format!("{least} to {most}"),
+    });
+    let is_ash = facts.fate.fate == "stabilises";
+    let final_population = facts.final_population.as_ref().filter(|_| is_ash).map(|count| match &range {
+        Some(range) if *range != count.to_string() => format!("{count} (then {range})"),
+        _ => count.to_string(),
+    });
+    let given = facts.population.as_ref().zip(facts.width.as_ref().zip(facts.height.as_ref()));
+    let symmetry = facts.symmetry.as_ref().map(|fixed| match facts.kinetic_symmetry.as_deref() {
+        None => fixed.clone(),
+        Some("glide_+") => format!("{fixed}, glide-reflective about an orthogonal axis"),
+        Some("glide_x") => format!("{fixed}, glide-reflective about a diagonal axis"),
+        Some(kinetic) => format!("{fixed}, kinetic {kinetic}"),
+    });
+    let volatility = facts.volatility.zip(facts.strict_volatility).map(|(all, strict)| {
+        format!(
+            "{}, strict {}{}",
+            decimals(all),
+            decimals(strict),
+            if strict == 0.0 { " (trivial)" } else { "" }
+        )
+    });
+    let objects = facts.objects.as_deref().unwrap_or_default();
+    let is_itself = matches!(objects, [only] if only.count == 1) && !is_ash;
+    let objects_that = |escape: bool| {
+        object_lines(
+            objects
+                .iter()
+                .filter(|object| !is_itself && escape == (is_ash && (object.dx, object.dy) != (0, 0))),
+        )
+    };
+    let common_name = objects.first().and_then(|only| only.name.as_ref()).filter(|_| is_itself);
+    let apgcode = facts.apgcode.as_deref().filter(|_| facts.fate.fate != "dies").map(shortened);
+    vec![
+        ("fate", vec![headline(facts)]),
+        ("rule", vec![facts.rule.clone()]),
+        ("author", one(facts.author.clone())),
+        (
+            "as given",
+            one(given.map(|(cells, (width, height))| format!("{cells} cells in {width} x {height}"))),
+        ),
+        ("population", one(range.filter(|_| !is_ash))),
+        ("final population", one(final_population)),
+        (
+            "bounding box",
+            one(facts
+                .cycle_width
+                .zip(facts.cycle_height)
+                .map(|(width, height)| format!("{width} x {height}"))),
+        ),
+        (
+            "mod",
+            one(facts.modulus.filter(|_| facts.fate.fate != "still-life").map(|modulus| modulus.to_string())),
+        ),
+        ("symmetry", one(symmetry)),
+        ("heat", one(facts.heat.filter(|&heat| heat > 0.0).map(decimals))),
+        ("temperature", one(facts.temperature.map(decimals))),
+        ("volatility", one(volatility)),
+        (
+            "apgcode",
+            one(apgcode.map(|code| common_name.map_or(code.clone(), |name| format!("{code} ({name})")))),
+        ),
+        ("census", objects_that(false)),
+        ("escaping", objects_that(true)),
+        ("growth", one(facts.growth_per_period.map(|cells| format!("{} cells a period", decimals(cells))))),
+        ("output a period", object_lines(facts.output.iter().flatten())),
+        (
+            "growth",
+            one(facts
+                .growth_exponent_estimate
+                .map(|power| format!("like t^{power} (an estimate, not proved)"))),
+        ),
+        ("left out", facts.left_out.iter().map(|what| format!("{what} (past the limits)")).collect()),
+        ("in your library", facts.known_as.clone()),
+        ("source", one(facts.source.clone())),
+    ]
+}
+
+/// `picture` has lines of one width, which go to the left of the facts.
+pub fn write_text(facts: &Facts, picture: &[String], out: &mut impl Write) -> io::Result<()> {
+    let title = facts.name.as_ref().map_or(facts.file.clone(), |name| format!("{}: {name}", facts.file));
+    writeln!(out, "{}", harmless(&title))?;
+    let mut lines = Vec::new();
+    for (label, values) in rows(facts) {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        lines.extend(labels.zip(values).map(|(label, value)| format!("{label:<17}{}", harmless(&value))));
+    }
+    let margin = picture.first().map_or(0, |line| line.chars().count() + 3);
+    for at in 0..lines.len().max(picture.len()) {
+        let [drawn, fact] = [picture, &lines].map(|column| column.get(at).map_or("", String::as_str));
+        writeln!(out, "{}", format!("  {drawn:<margin$}{fact}").trim_end())?;
+    }
+    Ok(())
+}
