@@ -1,6 +1,8 @@
 //! The `lifequery` command.
 
 mod cli;
+mod library;
+mod picture;
 mod report;
 
 fn main() -> std::process::ExitCode {

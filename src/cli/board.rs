@@ -1,6 +1,7 @@
 //! `board`: the bounded board with ages.
 
 use super::outcome::{Failure, Outcome, Status};
+use super::show::animate::Showing;
 use super::{console, input};
 use crate::report;
 use clap::Args;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 const MOST_TEXT_BYTES: u64 = 1 << 28;
 
 #[derive(Args)]
+#[command(mut_group("showing", |group| group.requires("animate")))]
 pub struct Options {
     /// Rows of integers separated by blanks, commas or semicolons, or a JSON array of rows; `-` for standard input
     file: PathBuf,
@@ -20,11 +22,19 @@ pub struct Options {
     /// Age the cells under this rule [default: B4/S4]
     #[arg(long)]
     rule: Option<Rule>,
+    /// Show the steps as an animation, coloured by age
+    #[arg(long)]
+    animate: bool,
+    #[command(flatten, next_help_heading = "With --animate")]
+    showing: Showing,
 }
 
 pub fn step(options: &Options, json: bool) -> Outcome {
     let mut board =
         options.rule.iter().try_fold(load(options)?, Board::with_rule).map_err(Failure::bad_input)?;
+    if options.animate {
+        return options.showing.show_board(board, &options.steps, json);
+    }
     let mut step = BigUint::ZERO;
     loop {
         console::print(|out| report::board::write(&step, &board, json, out))?;

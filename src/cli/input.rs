@@ -2,7 +2,8 @@
 
 use super::options::EngineOptions;
 use super::outcome::{Failure, Outcome, Status};
-use super::{console, signals};
+use super::{console, library, signals};
+use crate::library::default_path;
 use crate::report::fate::write_json_error;
 use lifequery::{Format, Pattern, ReadError, ReadOptions};
 use std::fs::File;
@@ -18,7 +19,7 @@ pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
     let source = match open(path) {
         Ok(source) => source,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
-            Box::new(Cursor::new(named(path)?))
+            Box::new(Cursor::new(named(path, engine)?))
         }
         Err(error) => return Err(Failure::of_file(path, error)),
     };
@@ -66,21 +67,29 @@ fn unreadable(path: &Path, error: &ReadError) -> Failure {
     Failure { excerpt, ..Failure::of_file(path, error) }
 }
 
-/// The file that an argument stands for, when there is none of that name.
-fn named(path: &Path) -> Result<Vec<u8>, Failure> {
+/// The built-in pattern that an argument names.
+pub fn builtin_name(path: &Path) -> Option<&'static str> {
     let text = path.to_string_lossy().to_lowercase();
-    let name = text.strip_suffix(".rle").unwrap_or(&text);
-    if let Some(pattern) = Pattern::builtin(name) {
+    Pattern::builtin_names().find(|&name| name == text.strip_suffix(".rle").unwrap_or(&text))
+}
+
+/// The file that an argument stands for, when there is none of that name.
+fn named(path: &Path, engine: &EngineOptions) -> Result<Vec<u8>, Failure> {
+    if let Some(name) = path.to_string_lossy().strip_prefix('@') {
+        return library::original(&engine.library.clone().unwrap_or_else(default_path), name);
+    }
+    if let Some((name, pattern)) = builtin_name(path).and_then(|name| Some((name, Pattern::builtin(name)?))) {
         console::note(format_args!("there is no file {}; using the built-in pattern {name}", path.display()));
         let mut bytes = Vec::new();
         pattern.write(Format::Rle, &mut bytes).map_err(|error| Failure::of_file(path, error))?;
         return Ok(bytes);
     }
+    let text = path.to_string_lossy().to_lowercase();
     let has_prefix = ["xs", "xp", "xq", "yl", "ov", "zz"].iter().any(|prefix| text.starts_with(prefix));
     if has_prefix && text.contains('_') && !text.contains(['.', '/']) {
         return Ok(text.into());
     }
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(&text).file_stem().unwrap_or_default().to_string_lossy();
     let mut names: Vec<&str> = Pattern::builtin_names().collect();
     names.sort_by(|a, b| strsim::jaro_winkler(b, &stem).total_cmp(&strsim::jaro_winkler(a, &stem)));
     Err(Failure::of_file(

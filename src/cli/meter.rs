@@ -109,3 +109,14 @@ impl Meter {
         (share, format!("{place}, {}{left}", HumanBytes(*memory_bytes)))
     }
 }
+
+/// A bar for the files of an import. They are only counted if there is a terminal to show it on.
+pub fn files_bar(count: impl FnOnce() -> usize) -> ProgressBar {
+    if !std::io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} files, {eta} left")
+        .expect("the template is valid");
+    console::bars()
+        .add(ProgressBar::new(count() as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+}

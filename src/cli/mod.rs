@@ -8,18 +8,23 @@ mod generations;
 mod identify;
 mod input;
 mod job;
+mod library;
+mod manual;
 mod meter;
 mod options;
 mod outcome;
 mod output;
+mod patterns;
 mod question;
 mod rows;
 mod run;
 mod schedule;
+mod show;
 mod signals;
 
 use clap::{Parser, Subcommand};
 use lifequery::Fate;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -27,6 +32,7 @@ Examples:
   lifequery period pulsar.rle
   lifequery glide glider.rle --max 1
   lifequery disappear diehard.rle
+  lifequery identify r-pentomino
   lifequery run gosper-glider-gun.rle --gens 1e9
 
 Exit status: 0 yes or done, 1 proved no, 2 bad input, 3 undecided or out of memory, 130 interrupted.";
@@ -73,6 +79,28 @@ enum Command {
     /// Write a pattern in another format
     #[command(after_help = "Example: lifequery convert xq4_153 glider.cells")]
     Convert(convert::Options),
+    /// Draw a generation as PNG or SVG
+    #[command(after_help = "Example: lifequery render gosper-glider-gun --gens 300 --output gun.png")]
+    Render(show::render::Options),
+    /// Show a pattern as it runs, or record a GIF
+    #[command(after_help = "Example: lifequery animate diehard --gens 130")]
+    Animate(show::animate::Options),
+    /// Import collections of patterns, and search them by what they do
+    #[command(after_help = "Example: lifequery library import --builtin")]
+    Library(library::Options),
+    /// List the built-in patterns
+    #[command(after_help = "Example: lifequery patterns")]
+    Patterns,
+    /// Print the script that completes commands in a shell
+    #[command(after_help = "Example: lifequery completions bash")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    #[command(after_help = "Example: lifequery man --to man1")]
+    Man {
+        /// Write it into FOLDER, with a page for each command
+        #[arg(long, value_name = "FOLDER")]
+        to: Option<PathBuf>,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -86,6 +114,12 @@ pub fn main() -> ExitCode {
         Command::Disappear(options) => question::ask(&options, Fate::disappears, json),
         Command::Identify(options) => identify::describe(&options, json),
         Command::Convert(options) => convert::convert(&options),
+        Command::Render(options) => show::render::render(&options, json),
+        Command::Animate(options) => show::animate::animate(&options, json),
+        Command::Library(options) => library::run(&options, json),
+        Command::Patterns => patterns::list(json),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { to } => manual::man(to.as_deref()),
         Command::Check(options) => check::check(&options, json),
         Command::Run(options) => run::run(&options, json),
         Command::Generations(options) => generations::list(&options, json),

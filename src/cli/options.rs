@@ -6,16 +6,15 @@ use clap::{Args, ValueEnum};
 use lifequery::{BigUint, Engine, Limits, Rule, parse_count};
 use num_traits::Zero;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub const PATTERN_HELP: &str =
-    "A pattern file, `-` for standard input, an apgcode, or a built-in name such as `pulsar`";
+pub const PATTERN_HELP: &str = "A pattern file, `-` for standard input, an apgcode, a built-in name such as `pulsar`, or @NAME from the library";
 const LEAST_MEMORY_BYTES: u64 = 16 << 20;
 const MOST_THREADS: usize = 1024;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct EngineOptions {
     /// Run in this rule, such as B36/S23, in place of the file's own
     #[arg(long)]
@@ -33,6 +32,9 @@ pub struct EngineOptions {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "10")]
     progress: Option<Duration>,
+    /// Where `@NAME` is looked up, if not in the default library.
+    #[arg(skip)]
+    pub library: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -49,6 +51,10 @@ enum EngineChoice {
 }
 
 impl EngineOptions {
+    pub fn for_library(rule: Option<Rule>, library: &Path) -> Self {
+        Self { rule, library: Some(library.into()), ..Self::default() }
+    }
+
     /// The progress bar lasts as long as the limits and their clones.
     pub fn limits(&self, timeout: Timeout, meter: Meter) -> Limits {
         let (mut limits, meter) = (Limits::default(), meter.logging_every(self.progress));
@@ -96,7 +102,7 @@ pub fn positive_count(text: &str) -> Result<BigUint, String> {
     if count.is_zero() { Err("it must be at least 1".into()) } else { Ok(count) }
 }
 
-fn memory_size(text: &str) -> Result<u64, String> {
+pub fn memory_size(text: &str) -> Result<u64, String> {
     // A comma may be a decimal mark or group digits.
     match parse_size::Config::new().with_binary().parse_size(text) {
         Ok(bytes @ LEAST_MEMORY_BYTES..) if !text.contains(',') => Ok(bytes),
@@ -104,7 +110,7 @@ fn memory_size(text: &str) -> Result<u64, String> {
     }
 }
 
-fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
+pub fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
     let count = usize::try_from(positive_count(text)?).ok().filter(|&count| count <= MOST_THREADS);
     count.and_then(NonZeroUsize::new).ok_or(format!("the limit is {MOST_THREADS}"))
 }

@@ -17,3 +17,21 @@ pub fn save(
     });
     saved.map_err(|error| Failure::of_file(path, error))
 }
+
+/// Before any long work: which of `extensions` the name has, if a file can be made there.
+pub fn vet(path: &Path, extensions: &[&'static str]) -> Result<&'static str, Failure> {
+    vet_place(path)?;
+    let found =
+        extensions.iter().find(|wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted)));
+    found.copied().ok_or_else(|| {
+        Failure::of_file(path, format_args!("the name must end in .{}", extensions.join(" or .")))
+    })
+}
+
+pub fn vet_place(path: &Path) -> Result<(), Failure> {
+    let has_folder = std::path::absolute(path).is_ok_and(|full| full.parent().is_some_and(Path::is_dir));
+    if path == "-" || path.is_dir() || !has_folder {
+        return Err(Failure::of_file(path, "expected the name of a file in a folder that exists"));
+    }
+    Ok(())
+}

@@ -5,6 +5,7 @@
 
 use super::console;
 use super::outcome::Failure;
+use crate::picture::plot::Series;
 use crate::report::sample::{self, CSV_HEADER, Style};
 use lifequery::{BigUint, Pattern};
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,11 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 
+/// By default the rows only go into the series.
+#[derive(Default)]
 pub struct Rows {
-    style: Style,
+    style: Option<Style>,
+    pub series: Series,
     /// The CSV file or, when rows go to standard output, the journal.
     record: Option<(PathBuf, File)>,
     /// The generation of the last row written, by this process or an earlier one.
@@ -46,18 +50,25 @@ fn open(path: &Path, is_resumed: bool) -> io::Result<File> {
 impl Rows {
     pub fn to_csv(path: &Path, is_resumed: bool) -> Result<Self, Failure> {
         let prepare = || {
-            let mut file = open(path, is_resumed)?;
-            let (length, last) = if is_resumed { keep_whole_rows(&mut file)? } else { (0, None) };
+            let (mut file, mut series) = (open(path, is_resumed)?, Series::default());
+            let (length, last) =
+                if is_resumed { keep_whole_rows(&mut file, &mut series)? } else { (0, None) };
             if length == 0 {
                 file.write_all(CSV_HEADER.as_bytes())?;
             }
-            Ok::<Self, io::Error>(Self { style: Style::Csv, record: Some((path.into(), file)), last })
+            Ok::<Self, io::Error>(Self {
+                style: Some(Style::Csv),
+                series,
+                record: Some((path.into(), file)),
+                last,
+            })
         };
         prepare().map_err(|error| Failure::of_file(path, error))
     }
 
     pub fn to_stdout(style: Style, checkpoint: Option<&Path>, is_resumed: bool) -> Result<Self, Failure> {
-        let Some(checkpoint) = checkpoint else { return Ok(Self { style, record: None, last: None }) };
+        let rows = Self { style: Some(style), ..Self::default() };
+        let Some(checkpoint) = checkpoint else { return Ok(rows) };
         let path = checkpoint.with_added_extension("rows");
         let file = open(&path, is_resumed).map_err(|error| Failure::of_file(&path, error))?;
         // A shorter entry leaves the end of a longer one behind, so only the first value counts.
@@ -67,15 +78,23 @@ impl Rows {
             let was_lost = entry.output_before.is_some() && entry.output_before == output_position();
             if was_lost { entry.previous } else { Some(entry.generation) }?.parse().ok()
         });
-        Ok(Self { style, record: Some((path, file)), last })
+        Ok(Self { record: Some((path, file)), last, ..rows })
     }
 
     pub fn write(&mut self, pattern: &Pattern) -> Result<(), Failure> {
+        let bounds = pattern.bounds().unwrap_or_default();
+        self.series.add([pattern.generation(), &pattern.population(), &bounds.width, &bounds.height]);
+        self.style.into_iter().try_for_each(|style| self.write_as(style, pattern))?;
+        self.last = Some(pattern.generation().clone());
+        Ok(())
+    }
+
+    fn write_as(&mut self, style: Style, pattern: &Pattern) -> Result<(), Failure> {
         // One write for each row, so that a kill does not split it.
         let mut row = Vec::new();
-        sample::write(pattern, None, self.style, &mut row)?;
+        sample::write(pattern, None, style, &mut row)?;
         if let Some((path, file)) = &mut self.record {
-            let written = if self.style == Style::Csv {
+            let written = if style == Style::Csv {
                 file.write_all(&row)
             } else {
                 let (previous, generation) =
@@ -85,10 +104,9 @@ impl Rows {
             };
             written.map_err(|error| Failure::of_file(path, error))?;
         }
-        if self.style != Style::Csv {
+        if style != Style::Csv {
             console::print(|out| out.write_all(&row))?;
         }
-        self.last = Some(pattern.generation().clone());
         Ok(())
     }
 
@@ -99,8 +117,8 @@ impl Rows {
     }
 }
 
-/// Cuts an unfinished line off a CSV file. Returns the file's length and the generation of its last row.
-fn keep_whole_rows(file: &mut File) -> io::Result<(u64, Option<BigUint>)> {
+/// Cuts an unfinished line off a CSV file, and adds the others to `series`. Returns the file's length and the generation of its last row.
+fn keep_whole_rows(file: &mut File, series: &mut Series) -> io::Result<(u64, Option<BigUint>)> {
     let foreign =
         || io::Error::other("it was not written by `run --csv`, so the resumed run cannot add to it");
     if !file.metadata()?.is_file() {
@@ -112,8 +130,12 @@ fn keep_whole_rows(file: &mut File) -> io::Result<(u64, Option<BigUint>)> {
             return Err(foreign());
         }
         if line.ends_with('\n') {
-            let generation = line.split(',').next().and_then(|field| field.parse().ok());
-            last = if length == 0 { None } else { Some(generation.ok_or_else(foreign)?) };
+            if length > 0 {
+                let field = |column: usize| line.trim_end().split(',').nth(column)?.parse::<BigUint>().ok();
+                let generation = last.insert(field(0).ok_or_else(foreign)?);
+                let [population, width, height] = [1, 4, 5].map(|column| field(column).unwrap_or_default());
+                series.add([generation, &population, &width, &height]);
+            }
             length += line.len() as u64;
         }
         line.clear();

@@ -6,14 +6,19 @@ use super::options::{CheckpointOptions, EngineOptions, PATTERN_HELP, Timeout, po
 use super::outcome::{Failure, Outcome, Status};
 use super::rows::Rows;
 use super::schedule::{Schedule, Spacing};
-use super::{console, input, signals};
+use super::{console, input, output, signals};
 use crate::report::sample::{self, Style};
 use crate::report::text::remedy;
-use clap::Args;
+use clap::{ArgGroup, Args};
 use lifequery::{BigUint, Format, Simulation, parse_count};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+/// For a plot that is given no rows of its own.
+const PLOT_SAMPLES: u64 = 400;
+
 #[derive(Args)]
+#[command(group(ArgGroup::new("spaced").args(["samples", "plot"]).multiple(true)))]
 pub struct Options {
     #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
@@ -29,12 +34,15 @@ pub struct Options {
     /// Give K evenly spaced rows, the last at the end
     #[arg(long, value_name = "K", value_parser = row_count)]
     samples: Option<u64>,
-    /// Space the samples logarithmically
-    #[arg(long, requires = "samples", conflicts_with = "every")]
+    /// Space the samples, and scale the plot, logarithmically
+    #[arg(long, requires = "spaced", conflicts_with = "every")]
     log: bool,
     /// Write the rows to FILE as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Plot population and box size against generation, from the rows or else from 400 samples
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     /// Stop after this long
     #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "none")]
     timeout: Timeout,
@@ -50,7 +58,11 @@ fn row_count(text: &str) -> Result<u64, String> {
 
 impl Options {
     fn spacing(&self) -> Option<Spacing> {
-        let samples = self.samples.map(if self.log { Spacing::Logarithmic } else { Spacing::Even });
+        let samples = self.samples.or(self.plot.as_ref().map(|_| PLOT_SAMPLES)).map(if self.log {
+            Spacing::Logarithmic
+        } else {
+            Spacing::Even
+        });
         self.every.clone().map(Spacing::Every).or(samples)
     }
 
@@ -62,18 +74,19 @@ impl Options {
         let mut taken = Vec::from_iter(
             (self.saving.checkpoint.is_some() || !is_replaced).then(|| identity(&self.pattern)),
         );
-        for path in [&self.output, &self.csv, &self.saving.checkpoint].into_iter().flatten() {
-            if path == "-"
-                || path.is_dir()
-                || !identity(path).is_some_and(|full| full.parent().is_some_and(Path::is_dir))
-            {
-                return Err(Failure::of_file(path, "expected the name of a file in a folder that exists"));
-            }
+        for path in [&self.output, &self.csv, &self.plot, &self.saving.checkpoint].into_iter().flatten() {
+            output::vet_place(path)?;
             if taken.contains(&identity(path)) {
                 return Err(Failure::of_file(path, "this file is given for two purposes"));
             }
             taken.push(identity(path));
         }
+        if self.plot.is_some() && self.saving.checkpoint.is_some() && self.csv.is_none() {
+            return Err(Failure::bad_input(
+                "with --checkpoint, --plot needs --csv to keep the rows from before a resume",
+            ));
+        }
+        self.plot.iter().try_for_each(|path| output::vet(path, &["svg"]).map(drop))?;
         self.output.iter().try_for_each(|path| {
             Format::of_path(path).map(drop).map_err(|error| Failure::of_file(path, error))
         })
@@ -90,11 +103,11 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         .transpose()?;
     let is_resumed = keeper.as_ref().is_some_and(|keeper| keeper.is_resumed);
     let style = if json { Style::Json } else { Style::Text };
-    let prints_rows = options.csv.is_none() && options.spacing().is_some();
+    let prints_rows = options.csv.is_none() && (options.every.is_some() || options.samples.is_some());
     let rows = match &options.csv {
         Some(path) => Some(Rows::to_csv(path, is_resumed)?),
         None if prints_rows => Some(Rows::to_stdout(style, checkpoint, is_resumed)?),
-        None => None,
+        None => options.plot.as_ref().map(|_| Rows::default()),
     };
     let spacing = options.spacing().unwrap_or(Spacing::Even(1));
     let mut job = Job {
@@ -103,6 +116,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         keeper,
     };
 
+    let title = pattern.name().map_or(options.pattern.to_string_lossy().into_owned(), Into::into);
     let (reached, stopped) = signals::deferred(|| {
         let start = job.starting_point(pattern)?;
         let limits =
@@ -125,6 +139,9 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         job.save(&reached);
         Ok::<_, Failure>((reached, stopped))
     })?;
+    if let Some((path, rows)) = options.plot.as_ref().zip(job.rows) {
+        output::save(path, |out| out.write_all(rows.series.to_svg(&title, options.log)?.as_bytes()))?;
+    }
     if let (Some(path), None) = (&options.output, stopped) {
         let warnings = reached.save(path).map_err(|error| Failure::of_file(path, error))?;
         warnings.iter().for_each(|warning| console::warn(path, warning));

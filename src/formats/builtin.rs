@@ -8,8 +8,39 @@ macro_rules! patterns {
     };
 }
 
-const PATTERNS: &[(&str, &str)] =
-    patterns!["beacon", "blinker", "block", "diehard", "glider", "gosper-glider-gun", "pulsar", "toad"];
+const PATTERNS: &[(&str, &str)] = patterns![
+    "acorn",
+    "b-heptomino",
+    "beacon",
+    "beehive",
+    "blinker",
+    "block",
+    "boat",
+    "clock",
+    "copperhead",
+    "diehard",
+    "eater",
+    "figure-eight",
+    "glider",
+    "gosper-glider-gun",
+    "hwss",
+    "koks-galaxy",
+    "loaf",
+    "loafer",
+    "lwss",
+    "mwss",
+    "pentadecathlon",
+    "pi-heptomino",
+    "puffer-train",
+    "pulsar",
+    "queen-bee-shuttle",
+    "r-pentomino",
+    "simkin-glider-gun",
+    "switch-engine",
+    "thunderbird",
+    "toad",
+    "tub"
+];
 
 impl Pattern {
     /// The built-in pattern of this name, such as `"pulsar"`.

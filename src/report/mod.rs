@@ -6,6 +6,7 @@ pub mod facts;
 pub mod fate;
 pub mod identity;
 pub mod infobox;
+pub mod listing;
 pub mod sample;
 pub mod speed;
 pub mod text;

@@ -3,10 +3,12 @@
 use lifequery::{BigUint, Stopped};
 use num_traits::ToPrimitive;
 
-/// Spells out the characters that a terminal would obey or that would reorder the line.
+/// Spells out the characters that a terminal would obey, that would reorder the line, or that XML forbids.
 pub fn harmless(text: &str) -> String {
-    let is_active =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_active = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 

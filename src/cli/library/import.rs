@@ -1,0 +1,77 @@
+//! `library import`.
+
+use super::Trouble;
+use crate::cli::options::{Timeout, memory_size, thread_count, timeout};
+use crate::cli::outcome::{Failure, Status};
+use crate::cli::{console, meter, signals};
+use crate::library::import::{self, Event};
+use crate::library::sources::{Selection, Shard};
+use crate::report::json_line;
+use clap::Args;
+use lifequery::Limits;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Options {
+    /// Pattern files, folders and zip archives
+    #[arg(value_name = "PATH", required_unless_present = "builtin")]
+    paths: Vec<PathBuf>,
+    /// Import the built-in patterns
+    #[arg(long)]
+    builtin: bool,
+    /// The time for each pattern; a later import with more tries the undecided ones again
+    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "1")]
+    timeout: Timeout,
+    /// How many files to work on at once [default: all cores]
+    #[arg(long, visible_alias = "threads", value_name = "N", value_parser = thread_count)]
+    jobs: Option<NonZeroUsize>,
+    /// The most memory for all jobs together [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
+    memory: Option<u64>,
+    /// Take only part K of N, counted from 1; the parts are the same on every machine
+    #[arg(long, value_name = "K/N", value_parser = shard, default_value = "1/1", hide_default_value = true)]
+    shard: Shard,
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(part, count)| part.trim().parse().ok().zip(count.trim().parse().ok()));
+    match numbers {
+        Some((part @ 1.., count)) if part <= count => Ok(Shard { index: part - 1, count }),
+        _ => Err("expected K/N with K from 1 to N, such as 2/8"),
+    }
+}
+
+pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
+    let absolute = |given: &PathBuf| given.canonicalize().map_err(|error| Failure::of_file(given, error));
+    let roots = options.paths.iter().map(absolute).collect::<Result<_, _>>()?;
+    let selection = Selection { roots, builtin: options.builtin, shard: options.shard, most_bytes: 0 };
+    let mut limits = Limits::default();
+    (limits.timeout, limits.memory_bytes, limits.threads) = (options.timeout.0, options.memory, options.jobs);
+    limits.cancel = Some(signals::cancel_flag());
+
+    let bar = meter::files_bar(|| selection.sources().count());
+    let hear = |event: Event| {
+        bar.inc(1);
+        if let Event::Refused { source, reason } = event {
+            console::note(format_args!("refused {source}: {reason}"));
+        }
+    };
+    let summary = signals::deferred(|| import::import(path, &selection, &limits, hear))?;
+    bar.finish_and_clear();
+    console::print(|out| {
+        if json {
+            return json_line(&summary, out);
+        }
+        let import::Summary { stored, unchanged, refused, skipped, fates } = &summary;
+        writeln!(
+            out,
+            "{stored} stored, {unchanged} unchanged, {refused} refused, {skipped} skipped as not patterns"
+        )?;
+        fates.iter().try_for_each(|(fate, count)| writeln!(out, "{count:>9} {fate}"))
+    })?;
+    Ok(if signals::was_received() { Status::Interrupted } else { Status::Done })
+}

@@ -1,0 +1,184 @@
+//! `animate`, and `board --animate`: from the flags to a plan, which is played or recorded.
+
+use super::scene::{Course, Subject};
+use super::{pixels_parser, player, record};
+use crate::cli::meter::Meter;
+use crate::cli::options::{EngineOptions, PATTERN_HELP, Timeout, positive_count};
+use crate::cli::outcome::{Failure, Outcome};
+use crate::cli::{input, output, signals};
+use crate::picture::terminal::Glyphs;
+use clap::Args;
+use lifequery::{BigInt, BigUint, Board, Bounds, Fate, Limits, Pattern, find_fate, parse_count};
+use num_integer::Integer;
+use num_traits::Zero;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Built-in patterns with the side of their window, which is centred on the origin, and their delay.
+const PRESETS: [(&str, u32, u64); 8] = [
+    ("block", 4, 500),
+    ("blinker", 5, 500),
+    ("toad", 6, 500),
+    ("beacon", 8, 500),
+    ("pulsar", 17, 1000),
+    ("diehard", 33, 300),
+    ("glider", 40, 100),
+    ("gosper-glider-gun", 40, 50),
+];
+const DEFAULT_DELAY_MS: u64 = 100;
+/// For a recording of what does not repeat.
+const DEFAULT_FRAMES: u8 = 100;
+
+#[derive(Args)]
+pub struct Options {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+    /// Stop after this many generations [default: never in a terminal; else one period, or 100 frames]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    gens: Option<BigUint>,
+    /// Show a square of this many cells a side [default: a built-in pattern's own, or all of the pattern]
+    #[arg(long, value_name = "CELLS", value_parser = positive_count)]
+    side: Option<BigUint>,
+    /// Move the view with a spaceship or a puffer
+    #[arg(long)]
+    follow: bool,
+    #[command(flatten)]
+    showing: Showing,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+#[derive(Args)]
+#[group(id = "showing")]
+pub struct Showing {
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", value_parser = positive_count, default_value = "1")]
+    step: BigUint,
+    /// The pause between frames, in milliseconds [default: a built-in pattern's own, or 100]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=600_000))]
+    delay: Option<u64>,
+    /// Draw eight cells in a character, and not two
+    #[arg(long)]
+    braille: bool,
+    /// Write a looping GIF, and show nothing
+    #[arg(long, short, value_name = "FILE.gif")]
+    output: Option<PathBuf>,
+    /// Fit the GIF's longer side into about this many pixels
+    #[arg(long, value_name = "PIXELS", value_parser = pixels_parser(), default_value_t = 480)]
+    size: u32,
+}
+
+pub(super) struct Plan {
+    pub subject: Subject,
+    pub limits: Limits,
+    pub step: BigUint,
+    /// The last frame. Only a live animation may have none.
+    pub end: Option<BigUint>,
+    pub delay: Duration,
+    pub window: Option<Bounds>,
+    pub course: Option<Course>,
+}
+
+/// A square around the centre of `around`.
+fn square(side: &BigUint, around: &Bounds) -> Bounds {
+    let first =
+        |first: &BigInt, length: &BigUint| first + BigInt::from(length / 2u8) - BigInt::from(side / 2u8);
+    Bounds {
+        x: first(&around.x, &around.width),
+        y: first(&around.y, &around.height),
+        width: side.clone(),
+        height: side.clone(),
+    }
+}
+
+/// The pattern's course, if it has one, and whether the pattern itself repeats.
+pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Option<(Course, bool)> {
+    let mut limits = limits.clone();
+    limits.timeout = Some(Duration::from_secs(seconds));
+    match find_fate(pattern, &limits) {
+        Fate::Cycle(cycle) => {
+            Some((Course { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
+        }
+        Fate::Emits(engine) => Some((Course { moved: [engine.dx, engine.dy], period: engine.period }, false)),
+        _ => None,
+    }
+}
+
+impl Showing {
+    fn is_live(&self) -> bool {
+        self.output.is_none() && std::io::stdout().is_terminal()
+    }
+
+    fn plan(&self, subject: Subject, limits: Limits, end: Option<BigUint>, usual_delay: u64) -> Plan {
+        let delay = Duration::from_millis(self.delay.unwrap_or(usual_delay));
+        Plan { subject, limits, step: self.step.clone(), end, delay, window: None, course: None }
+    }
+
+    fn vet(&self, json: bool) -> Result<(), Failure> {
+        if json && self.output.is_none() {
+            return Err(Failure::bad_input(
+                "an animation has no JSON form; `generations --json` lists the cells",
+            ));
+        }
+        self.output.iter().try_for_each(|path| output::vet(path, &["gif"]).map(drop))
+    }
+
+    fn show(&self, plan: Plan) -> Outcome {
+        match &self.output {
+            Some(path) => record::film(&plan, self.size, path),
+            None if self.is_live() => {
+                player::play(plan, if self.braille { Glyphs::Braille } else { Glyphs::HalfBlocks })
+            }
+            None => record::print(&plan),
+        }
+    }
+
+    pub fn show_board(&self, board: Board, steps: &BigUint, json: bool) -> Outcome {
+        self.vet(json)?;
+        let mut limits = Limits::default();
+        limits.cancel = Some(signals::cancel_flag());
+        self.show(self.plan(Subject::Board(board), limits, Some(steps.clone()), 3 * DEFAULT_DELAY_MS))
+    }
+}
+
+fn preset(path: &Path) -> Option<(BigUint, u64)> {
+    let name = input::builtin_name(path).filter(|_| !path.exists())?;
+    PRESETS.iter().find(|preset| preset.0 == name).map(|&(_, side, delay)| (side.into(), delay))
+}
+
+pub fn animate(options: &Options, json: bool) -> Outcome {
+    let showing = &options.showing;
+    showing.vet(json)?;
+    let pattern = input::load(&options.pattern, &options.engine)?;
+    let (side, delay) = preset(&options.pattern).unzip();
+    let limits = options.engine.limits(Timeout(None), Meter::for_check());
+    let wants_period = options.gens.is_none() && !showing.is_live();
+    let found = (wants_period || options.follow).then(|| course_of(&pattern, &limits, 10)).flatten();
+    let period = found.as_ref().filter(|found| wants_period && found.1).map(|found| &found.0.period);
+
+    let mut plan = showing.plan(
+        Subject::Pattern(pattern.clone()),
+        limits,
+        options.gens.clone(),
+        delay.unwrap_or(DEFAULT_DELAY_MS),
+    );
+    if wants_period {
+        // The frame after the last is the first again.
+        plan.end =
+            Some(period.map_or(&plan.step * DEFAULT_FRAMES, |period| period.lcm(&plan.step)) - &plan.step);
+    }
+    plan.window = match &options.side {
+        Some(side) => Some(square(side, &pattern.bounds().unwrap_or_default())),
+        None => side.map(|side| square(&side, &Bounds::default())),
+    };
+    let is_followed = options.follow || period.is_some();
+    if options.follow && found.is_none() {
+        crate::cli::console::warn(
+            &options.pattern,
+            "it is not known to be a spaceship or a puffer, so the view stays",
+        );
+    }
+    plan.course = found.map(|found| found.0).filter(|_| is_followed);
+    showing.show(plan)
+}

@@ -1,0 +1,230 @@
+//! Reading a library. What the user types is only ever a bound value.
+
+use super::store::hex;
+use super::{Library, LibraryError};
+use crate::report::facts::Facts;
+use crate::report::speed::WantedSpeed;
+use lifequery::{BigUint, Identity};
+use rusqlite::types::Value;
+use rusqlite::{Row, params_from_iter};
+
+/// Both ends count. Either may be open.
+pub type Span = [Option<BigUint>; 2];
+
+/// Every condition that is set must hold.
+#[derive(Default)]
+pub struct Filter {
+    pub text: Vec<String>,
+    pub fates: Vec<String>,
+    pub period: Span,
+    pub population: Span,
+    pub size: Span,
+    pub speed: Option<WantedSpeed>,
+    pub rule: Option<String>,
+    pub like: Option<Likeness>,
+}
+
+/// What finds the same object, or the same cells.
+#[derive(Clone, Copy)]
+pub struct Likeness([Option<u128>; 2]);
+
+impl Likeness {
+    pub fn of(identity: &Identity) -> Self {
+        Self([identity.object_key, identity.shape_key])
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.0 == [None; 2]
+    }
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Column {
+    #[default]
+    File,
+    Name,
+    Period,
+    Population,
+    Size,
+    Lifespan,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Order {
+    pub column: Column,
+    pub is_reversed: bool,
+    pub limit: Option<u32>,
+}
+
+pub struct Found {
+    pub id: i64,
+    pub facts: Facts,
+}
+
+const FOUND: &str = "id, source, facts";
+
+fn found(row: &Row) -> Result<Found, LibraryError> {
+    let facts = serde_json::from_str(&row.get::<_, String>(2)?)?;
+    Ok(Found { id: row.get(0)?, facts: Facts { source: row.get(1)?, ..facts } })
+}
+
+impl Filter {
+    fn to_sql(&self, order: Order) -> (String, Vec<Value>) {
+        let (mut conditions, mut values) = (vec!["TRUE".to_owned()], Vec::new());
+        let mut require = |condition: &str, bound: Vec<Value>| {
+            conditions.push(condition.into());
+            values.extend(bound);
+        };
+        // In quotes, a word is no operator. Each matches the words that it begins.
+        let words = self.text.iter().flat_map(|text| text.split_whitespace());
+        let words: Vec<String> = words.map(|word| format!("\"{}\"*", word.replace('"', "\"\""))).collect();
+        if !words.is_empty() {
+            require("id IN (SELECT rowid FROM words WHERE words MATCH ?)", vec![words.join(" ").into()]);
+        }
+        if !self.fates.is_empty() {
+            let condition = format!("fate IN (?{})", ", ?".repeat(self.fates.len() - 1));
+            require(&condition, self.fates.iter().cloned().map(Value::from).collect());
+        }
+        for (column, [least, most]) in
+            [("period", &self.period), ("population", &self.population), ("size", &self.size)]
+        {
+            // With both ends given, SQLite prefers the index to one that would save the sorting.
+            if least.is_some() || most.is_some() {
+                let end = |end: &Option<BigUint>, open: f64| {
+                    end.as_ref().map_or(open.into(), |end| end.to_string().into())
+                };
+                require(
+                    &format!("{column} BETWEEN ? AND ?"),
+                    vec![end(least, 0.0), end(most, f64::INFINITY)],
+                );
+            }
+        }
+        let (speed, direction) = self.speed.clone().map(|speed| (speed.reduced, speed.direction)).unzip();
+        let equal = [
+            ("speed", speed),
+            ("direction", direction.flatten().map(Into::into)),
+            ("rule", self.rule.clone()),
+        ];
+        for (column, value) in equal.into_iter().filter(|(_, value)| value.is_some()) {
+            require(&format!("{column} = ?"), vec![value.into()]);
+        }
+        if let Some(Likeness(keys)) = self.like {
+            require("(object_key = ? OR shape_key = ?)", keys.map(|key| key.map(hex).into()).into());
+        }
+        let column = ["file", "name", "period", "population", "size", "lifespan"][order.column as usize];
+        let (way, limit) =
+            (if order.is_reversed { "DESC" } else { "ASC" }, order.limit.map_or(-1, i64::from));
+        let conditions = conditions.join(" AND ");
+        (
+            format!(
+                "SELECT id FROM entries WHERE {conditions} ORDER BY {column} {way} NULLS LAST, file, source LIMIT {limit}"
+            ),
+            values,
+        )
+    }
+}
+
+impl Library {
+    /// Only ids, so that a slow reader of the results does not keep an import waiting.
+    pub fn search(&self, filter: &Filter, order: Order) -> Result<Vec<i64>, LibraryError> {
+        let (query, values) = filter.to_sql(order);
+        Ok(self
+            .connection
+            .prepare(&query)?
+            .query_map(params_from_iter(values), |row| row.get(0))?
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// Those of `ids` that are still there.
+    pub fn entries(&self, ids: &[i64]) -> impl Iterator<Item = Result<Found, LibraryError>> {
+        let entry = |id: &i64| {
+            let mut query =
+                self.connection.prepare_cached(&format!("SELECT {FOUND} FROM entries WHERE id = ?"))?;
+            query.query_and_then([id], found)?.next().transpose()
+        };
+        ids.iter().filter_map(move |id| entry(id).transpose())
+    }
+
+    /// The entries that the best kind of match gives: by source, file, file without extension, or name.
+    fn called(&self, name: &str) -> Result<Vec<(i64, String, String)>, LibraryError> {
+        for column in ["source", "file", "stem", "name"] {
+            let query = format!("SELECT id, digest, source FROM entries WHERE {column} = ? ORDER BY source");
+            let rows = self
+                .connection
+                .prepare(&query)?
+                .query_map([name], |row| row.try_into())?
+                .collect::<Result<Vec<_>, _>>()?;
+            if !rows.is_empty() {
+                return Ok(rows);
+            }
+        }
+        Err(LibraryError::NoEntry(name.into()))
+    }
+
+    /// One entry. If `may_be_copies`, several with the same bytes count as one.
+    pub fn find(&self, name: &str, may_be_copies: bool) -> Result<i64, LibraryError> {
+        let rows = self.called(name)?;
+        if rows[1..].iter().all(|row| may_be_copies && row.1 == rows[0].1) {
+            return Ok(rows[0].0);
+        }
+        let sources: Vec<String> = rows.into_iter().take(8).map(|row| row.2).collect();
+        Err(LibraryError::Ambiguous(name.into(), sources.join(", ")))
+    }
+
+    pub fn original(&self, id: i64) -> Result<Vec<u8>, LibraryError> {
+        Ok(self.connection.query_row("SELECT original FROM entries WHERE id = ?", [id], |row| row.get(0))?)
+    }
+
+    pub fn comments(&self, id: i64) -> Result<String, LibraryError> {
+        Ok(self.connection.query_row("SELECT comments FROM entries WHERE id = ?", [id], |row| row.get(0))?)
+    }
+
+    /// The ids of each group of entries that are the same object, or else the same cells.
+    pub fn duplicates(&self) -> Result<Vec<Vec<i64>>, LibraryError> {
+        const QUERY: &str = "SELECT json_group_array(id ORDER BY file, source) FROM entries
+            GROUP BY coalesce(object_key, shape_key, digest) HAVING count(*) > 1 ORDER BY min(file), min(source)";
+        let group = |row: &Row| Ok(serde_json::from_str(&row.get::<_, String>(0)?)?);
+        self.connection.prepare(QUERY)?.query_and_then([], group)?.collect()
+    }
+
+    /// How many entries have each fate, then each rule, the most common first.
+    pub fn counts(&self) -> Result<[Vec<(String, u32)>; 2], LibraryError> {
+        let by = |column: &str| {
+            let query = format!("SELECT {column}, count(*) FROM entries GROUP BY 1 ORDER BY 2 DESC, 1");
+            self.connection.prepare(&query)?.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()
+        };
+        Ok([by("fate")?, by("rule")?])
+    }
+
+    /// Each source that could not be read, with the reason.
+    pub fn refusals(&self) -> Result<Vec<(String, String)>, LibraryError> {
+        let mut query = self.connection.prepare("SELECT source, reason FROM refusals ORDER BY source")?;
+        Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn searches_by_period_and_likeness_use_their_indexes() {
+        let folder = tempfile::tempdir().unwrap();
+        let library = Library::open_or_create(&folder.path().join("test.db")).unwrap();
+        let cases = [
+            (
+                Filter { period: [Some(3u8.into()), Some(3u8.into())], ..Filter::default() },
+                "entries_by_period",
+            ),
+            (Filter { period: [Some(3u8.into()), None], ..Filter::default() }, "entries_by_period"),
+            (Filter { like: Some(Likeness([Some(1), Some(2)])), ..Filter::default() }, "entries_by_object"),
+        ];
+        for (filter, index) in cases {
+            let (query, values) = filter.to_sql(Order::default());
+            let mut plan = library.connection.prepare(&format!("EXPLAIN QUERY PLAN {query}")).unwrap();
+            let steps: Vec<String> =
+                plan.query_map(params_from_iter(values), |row| row.get(3)).unwrap().flatten().collect();
+            assert!(steps.concat().contains(index) && !steps.concat().contains("SCAN"), "{steps:?}");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Opening a library, and bringing its tables up to date.
+
+use super::{Library, LibraryError};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use std::path::Path;
+use std::time::Duration;
+
+/// Step n takes format n to format n + 1. A released step never changes.
+const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Life");
+
+/// Another import holds the file for a second at a time, but a merge may take minutes.
+const PATIENCE: Duration = Duration::from_secs(3600);
+
+fn format_of(connection: &Connection) -> Result<usize, LibraryError> {
+    const QUERY: &str = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                         FROM pragma_application_id, pragma_user_version";
+    match connection.query_row(QUERY, [], |row| <(i32, u32, u32)>::try_from(row))? {
+        (0, 0, 0) => Ok(0),
+        (APPLICATION_ID, format, _) if format as usize <= MIGRATIONS.len() => Ok(format as usize),
+        (APPLICATION_ID, format, _) => Err(LibraryError::Newer(format as usize)),
+        _ => Err(LibraryError::Foreign),
+    }
+}
+
+impl Library {
+    pub fn open(path: &Path) -> Result<Self, LibraryError> {
+        if path.exists() { Self::open_or_create(path) } else { Err(LibraryError::Missing) }
+    }
+
+    /// The journal stays SQLite's default, which leaves one file and works on network file systems.
+    pub fn open_or_create(path: &Path) -> Result<Self, LibraryError> {
+        // An absolute path cannot be taken for `:memory:` or a URI.
+        let path = std::path::absolute(path)?;
+        path.parent().map(std::fs::create_dir_all).transpose()?;
+        let mut connection =
+            Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+        connection.busy_timeout(PATIENCE)?;
+        if format_of(&connection)? < MIGRATIONS.len() {
+            let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            // Another process may have been first.
+            MIGRATIONS[format_of(&change)?..].iter().try_for_each(|step| change.execute_batch(step))?;
+            change.pragma_update(None, "application_id", APPLICATION_ID)?;
+            change.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+            change.commit()?;
+        }
+        Ok(Self { connection })
+    }
+}

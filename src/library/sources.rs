@@ -1,0 +1,134 @@
+//! The files of an import: those given, those in folders, and the members of zip archives.
+
+use super::store::stem;
+use lifequery::{Format, Pattern};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::iter::once;
+use std::path::{Path, PathBuf};
+use twox_hash::XxHash3_128;
+use walkdir::{DirEntry, WalkDir};
+use zip::ZipArchive;
+
+/// A file with any other extension is tried too, if it is small, and skipped if it is no pattern.
+const EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "l", "mcl", "apgcode"];
+const MOST_BYTES_TO_TRY: u64 = 1 << 20;
+const MOST_BYTES: u64 = 256 << 20;
+
+/// Part `index`, from 0, of `count`.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+pub struct Source {
+    /// The absolute path. That of a member goes on from its archive's.
+    pub path: String,
+    pub file: String,
+    /// Whether failing to read it is worth a report.
+    pub is_meant: bool,
+    pub bytes: io::Result<Vec<u8>>,
+}
+
+#[derive(Clone)]
+pub struct Selection {
+    /// Absolute.
+    pub roots: Vec<PathBuf>,
+    pub builtin: bool,
+    pub shard: Shard,
+    /// For one file. At 0 nothing is read, which is enough for counting.
+    pub most_bytes: u64,
+}
+
+type Sources<'a> = Box<dyn Iterator<Item = Source> + Send + 'a>;
+
+/// Debug quoting spells out bytes that are not UTF-8, so two paths never get the same text.
+fn text(path: &Path) -> String {
+    path.to_str().map_or_else(|| format!("{path:?}"), Into::into)
+}
+
+/// Such as `.git`, and the `._name.rle` that macOS puts in archives.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.')
+}
+
+impl Selection {
+    pub fn sources(&self) -> impl Iterator<Item = Source> + Send {
+        let builtin = Pattern::builtin_names().filter(|_| self.builtin).filter_map(|name| {
+            let (mut bytes, file) = (Vec::new(), format!("{name}.rle"));
+            Pattern::builtin(name)?.write(Format::Rle, &mut bytes).ok()?;
+            self.source(format!("builtin:{file}"), &file, true, || Ok(&bytes[..]))
+        });
+        builtin.chain(self.roots.iter().flat_map(move |root| {
+            let is_shown =
+                |entry: &DirEntry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy());
+            let entries = WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_shown);
+            entries.flat_map(move |entry| self.in_entry(root, entry))
+        }))
+    }
+
+    fn in_entry(&self, root: &Path, entry: Result<DirEntry, walkdir::Error>) -> Sources<'_> {
+        let path =
+            entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), DirEntry::path).to_owned();
+        let inside = path.strip_prefix(if path == root { root.parent().unwrap_or(root) } else { root });
+        let inside = inside.unwrap_or(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let failed = |error: io::Error| self.source(text(&path), &inside, true, || Err::<File, _>(error));
+        let single = match entry {
+            Err(error) => failed(error.into()),
+            Ok(entry) if !entry.file_type().is_file() => None,
+            Ok(_) if inside.to_ascii_lowercase().ends_with(".zip") => {
+                match File::open(&path).and_then(|file| Ok(ZipArchive::new(BufReader::new(file))?)) {
+                    Ok(archive) => return self.in_archive(text(&path), archive),
+                    Err(error) => failed(error),
+                }
+            }
+            Ok(_) => self.source(text(&path), &inside, path == root, || File::open(&path)),
+        };
+        Box::new(once(single).flatten())
+    }
+
+    fn in_archive(&self, path: String, mut archive: ZipArchive<BufReader<File>>) -> Sources<'_> {
+        Box::new((0..archive.len()).filter_map(move |index| {
+            let name = archive.name_for_index(index)?.map_or_else(|_| format!("member {index}.rle"), String::from);
+            if name.ends_with('/')
+                || name.split('/').any(|part| is_hidden(part) && !matches!(part, "." | ".."))
+            {
+                return None;
+            }
+            self.source(format!("{path}/{name}"), &name, false, || Ok(archive.by_index(index)?))
+        }))
+    }
+
+    /// `inside` is the path within the folder or archive, which is the same on every machine.
+    fn source<R: Read>(
+        &self,
+        path: String,
+        inside: &str,
+        is_named: bool,
+        open: impl FnOnce() -> io::Result<R>,
+    ) -> Option<Source> {
+        if XxHash3_128::oneshot(inside.as_bytes()) % u128::from(self.shard.count)
+            != u128::from(self.shard.index)
+        {
+            return None;
+        }
+        let file = inside.rsplit('/').next().unwrap_or(inside).to_owned();
+        let lower = file.to_ascii_lowercase();
+        let extension = lower[stem(&lower).len()..].split('.').nth(1).unwrap_or_default();
+        let is_meant = is_named || EXTENSIONS.contains(&extension);
+        let most = self.most_bytes.min(if is_meant { MOST_BYTES } else { MOST_BYTES_TO_TRY });
+        let read = || {
+            let mut bytes = Vec::new();
+            if most > 0 && open()?.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+                let remedy = if most < MOST_BYTES { "; raise --memory or lower --jobs" } else { "" };
+                return Err(io::Error::other(format!(
+                    "it is larger than the limit of {} MiB{remedy}",
+                    most >> 20
+                )));
+            }
+            Ok(bytes)
+        };
+        Some(Source { path, file, is_meant, bytes: read() })
+    }
+}

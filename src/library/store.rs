@@ -1,0 +1,166 @@
+//! Every change to a library. Each is one transaction, so a kill leaves the library sound.
+
+use super::{Library, LibraryError};
+use crate::report::facts::Facts;
+use rusqlite::types::Value;
+use rusqlite::{OptionalExtension, Transaction, TransactionBehavior, params_from_iter};
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+/// `source`, `digest`, `imported_at` and `unfinished_after` come first: they decide which row stays.
+const COLUMNS: &str = "source, digest, imported_at, unfinished_after, file, stem, name, author, comments, rule, \
+    fate, period, speed, direction, population, size, lifespan, object_key, shape_key, facts, original";
+
+pub struct Entry {
+    pub source: String,
+    pub digest: String,
+    /// The seconds that were allowed, if they were not enough.
+    pub unfinished_after: Option<f64>,
+    pub comments: String,
+    pub keys: [Option<u128>; 2],
+    pub facts: Facts,
+    pub original: Vec<u8>,
+}
+
+pub enum Change {
+    Store(Box<Entry>),
+    Refuse { source: String, reason: String },
+}
+
+pub fn hex(hash: u128) -> String {
+    format!("{hash:032x}")
+}
+
+/// A file's name without its extension, or its two if it is packed.
+pub fn stem(file: &str) -> &str {
+    let unpacked = file.strip_suffix(".gz").unwrap_or(file);
+    Path::new(unpacked).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
+}
+
+impl Entry {
+    fn into_row(self) -> Result<Vec<Value>, LibraryError> {
+        let (line, facts) = (serde_json::to_string(&self.facts)?, self.facts);
+        // The columns are NUMERIC, so SQLite turns digits into numbers.
+        let digits = |number: &Option<serde_json::Number>| number.as_ref().map(ToString::to_string);
+        let sides = [&facts.width, &facts.height].map(digits);
+        let size = sides.into_iter().flatten().max_by_key(|digits| (digits.len(), digits.clone()));
+        Ok(vec![
+            self.source.into(),
+            self.digest.into(),
+            UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64().into(),
+            self.unfinished_after.into(),
+            facts.file.clone().into(),
+            stem(&facts.file).to_owned().into(),
+            facts.name.into(),
+            facts.author.into(),
+            self.comments.into(),
+            facts.rule.into(),
+            facts.fate.fate.into(),
+            digits(&facts.fate.period).into(),
+            facts.speed.into(),
+            facts.direction.into(),
+            digits(&facts.population).into(),
+            size.into(),
+            digits(&facts.lifespan).into(),
+            self.keys[0].map(hex).into(),
+            self.keys[1].map(hex).into(),
+            line.into(),
+            self.original.into(),
+        ])
+    }
+}
+
+/// Adds the row, unless its source has a better one: of a newer file, or of the same file with more time.
+/// Returns whether it did.
+fn put(change: &Transaction, row: &[Value]) -> Result<bool, LibraryError> {
+    const IS_BEATEN: &str = "SELECT CASE WHEN digest = ?2
+        THEN unfinished_after IS NULL OR (?4 IS NOT NULL AND (unfinished_after, imported_at) >= (?4, ?3))
+        ELSE imported_at >= ?3 END FROM entries WHERE source = ?1";
+    match change
+        .prepare_cached(IS_BEATEN)?
+        .query_row(params_from_iter(&row[..4]), |found| found.get(0))
+        .optional()?
+    {
+        Some(true) => return Ok(false),
+        Some(false) => {
+            _ = change.prepare_cached("DELETE FROM entries WHERE source = ?")?.execute([&row[0]])?
+        }
+        None => {}
+    }
+    let insert = format!("INSERT INTO entries ({COLUMNS}) VALUES (?{})", ", ?".repeat(row.len() - 1));
+    change.prepare_cached(&insert)?.execute(params_from_iter(row))?;
+    Ok(true)
+}
+
+const REFUSE: &str = "INSERT OR REPLACE INTO refusals (source, reason) VALUES (?, ?)";
+
+impl Library {
+    /// Taking the lock at once lets writers queue up, where they could otherwise deadlock.
+    fn begin(&mut self) -> Result<Transaction<'_>, LibraryError> {
+        Ok(self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?)
+    }
+
+    /// The fate, if the library has these bytes from this source and `seconds` would not find out more.
+    pub(super) fn settled(
+        &self,
+        source: &str,
+        digest: &str,
+        seconds: f64,
+    ) -> Result<Option<String>, LibraryError> {
+        const QUERY: &str = "SELECT fate FROM entries WHERE source = ?1 AND digest = ?2
+            AND (unfinished_after IS NULL OR unfinished_after >= ?3)
+            AND NOT EXISTS (SELECT 1 FROM refusals WHERE source = ?1)";
+        Ok(self
+            .connection
+            .prepare_cached(QUERY)?
+            .query_row((source, digest, seconds), |row| row.get(0))
+            .optional()?)
+    }
+
+    pub(super) fn apply(&mut self, changes: Vec<Change>) -> Result<(), LibraryError> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let transaction = self.begin()?;
+        for change in changes {
+            match change {
+                Change::Store(entry) => {
+                    transaction
+                        .prepare_cached("DELETE FROM refusals WHERE source = ?")?
+                        .execute([&entry.source])?;
+                    put(&transaction, &entry.into_row()?)?;
+                }
+                // An entry from before the file was damaged stays.
+                Change::Refuse { source, reason } => _ = transaction.execute(REFUSE, (source, reason))?,
+            }
+        }
+        Ok(transaction.commit()?)
+    }
+
+    /// Returns how many entries were added or replaced.
+    pub fn merge(&mut self, other: &Library) -> Result<u64, LibraryError> {
+        let (change, mut taken) = (self.begin()?, 0);
+        let mut entries = other.connection.prepare(&format!("SELECT {COLUMNS} FROM entries"))?;
+        let count = entries.column_count();
+        for row in entries
+            .query_map([], |row| (0..count).map(|at| row.get(at)).collect::<Result<Vec<Value>, _>>())?
+        {
+            taken += u64::from(put(&change, &row?)?);
+        }
+        for refusal in other.refusals()? {
+            change.execute(REFUSE, refusal)?;
+        }
+        change.commit()?;
+        Ok(taken)
+    }
+
+    pub fn remove(&mut self, ids: &[i64]) -> Result<usize, LibraryError> {
+        let change = self.begin()?;
+        let removed = ids
+            .iter()
+            .map(|id| change.execute("DELETE FROM entries WHERE id = ?", [id]))
+            .sum::<Result<_, _>>()?;
+        change.commit()?;
+        Ok(removed)
+    }
+}

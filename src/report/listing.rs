@@ -1,0 +1,73 @@
+//! Many patterns, one to a line: as a table or as CSV.
+
+use super::facts::Facts;
+use super::text::harmless;
+use serde_json::Value;
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
+
+/// Fields of the JSON line.
+const CSV_COLUMNS: &str = "file,name,author,rule,fate,start,period,dx,dy,speed,direction,population,width,height,lifespan,\
+final_population,min_population,max_population,mod,symmetry,heat,temperature,volatility,strict_volatility,\
+growth_per_period,apgcode,source";
+
+/// A spreadsheet takes a cell that begins with an apostrophe as text.
+fn inert(text: &str) -> String {
+    let text = harmless(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+pub fn write_csv_header(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{CSV_COLUMNS}")
+}
+
+pub fn write_csv(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
+    // In memory first, so that a closed pipe keeps its own kind of error.
+    let mut rows = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    for facts in entries {
+        let line = serde_json::to_value(facts)?;
+        rows.write_record(CSV_COLUMNS.split(',').map(|column| match &line[column] {
+            Value::Null => String::new(),
+            Value::String(text) => inert(text),
+            number => number.to_string(),
+        }))?;
+    }
+    rows.flush()?;
+    out.write_all(rows.get_ref())
+}
+
+pub fn write_table(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
+    let text =
+        |number: &Option<serde_json::Number>| number.as_ref().map(ToString::to_string).unwrap_or_default();
+    let row = |facts: &Facts| {
+        [
+            facts.file.clone(),
+            facts.fate.fate.clone(),
+            text(&facts.fate.period),
+            facts.speed_in_words().unwrap_or_default(),
+            text(&facts.population),
+            format!("{} x {}", text(&facts.width), text(&facts.height)),
+            facts.rule.clone(),
+            facts.name.clone().unwrap_or_default(),
+        ]
+    };
+    let heading = ["file", "fate", "period", "speed", "cells", "box", "rule", "name"].map(String::from);
+    write_columns(&Vec::from_iter(std::iter::once(heading).chain(entries.iter().map(row))), out)
+}
+
+/// Each column is as wide as its widest cell, unless that is far wider than is usual.
+pub fn write_columns<const N: usize>(rows: &[[String; N]], out: &mut impl Write) -> io::Result<()> {
+    const WIDEST: usize = 40;
+    let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(|cell| harmless(cell))).collect();
+    let widest =
+        |column: usize| rows.iter().map(|row| row[column].width()).filter(|&width| width <= WIDEST).max();
+    let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
+    for row in &rows {
+        let padded = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width()) + 2)));
+        writeln!(out, "{}", padded.collect::<String>().trim_end())?;
+    }
+    Ok(())
+}
