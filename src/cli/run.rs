@@ -14,8 +14,8 @@ use lifequery::{BigUint, Format, Simulation, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// For a plot that is given no rows of its own.
-const PLOT_SAMPLES: u64 = 400;
+/// A plot that is given no rows of its own takes 2^this samples, or up to twice as many.
+const PLOT_SAMPLE_BITS: u64 = 8;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("spaced").args(["samples", "plot"]).multiple(true)))]
@@ -40,7 +40,7 @@ pub struct Options {
     /// Write the rows to FILE as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Plot population and box size against generation, from the rows or else from 400 samples
+    /// Plot population and box size against generation, from the rows or else from a few hundred samples
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     /// Stop after this long
@@ -58,12 +58,15 @@ fn row_count(text: &str) -> Result<u64, String> {
 
 impl Options {
     fn spacing(&self) -> Option<Spacing> {
-        let samples = self.samples.or(self.plot.as_ref().map(|_| PLOT_SAMPLES)).map(if self.log {
-            Spacing::Logarithmic
-        } else {
-            Spacing::Even
+        let samples = self.samples.map(if self.log { Spacing::Logarithmic } else { Spacing::Even });
+        // Steps that are powers of two are the fastest.
+        let for_plot = self.plot.as_ref().map(|_| match self.log {
+            true => Spacing::Logarithmic(1 << PLOT_SAMPLE_BITS),
+            false => {
+                Spacing::Every(BigUint::from(1u8) << self.gens.bits().saturating_sub(PLOT_SAMPLE_BITS + 1))
+            }
         });
-        self.every.clone().map(Spacing::Every).or(samples)
+        self.every.clone().map(Spacing::Every).or(samples).or(for_plot)
     }
 
     /// Finds now what would fail, or destroy a file, after a night's work.

@@ -44,16 +44,20 @@ impl Schedule {
         if row == count || self.total <= BigUint::one() {
             return self.total.clone();
         }
-        // Powers of two and of ten come out exact, and anything else keeps twelve digits.
+        let step_bits = log2(&self.total) / (count - 1) as f64;
+        let bits = step_bits * (row - 1) as f64;
         let whole = |value: f64| Some(value.round()).filter(|whole| (whole - value).abs() < 1e-9);
-        let bits = log2(&self.total) * (row - 1) as f64 / (count - 1) as f64;
-        let digits = bits * std::f64::consts::LOG10_2;
-        let digits = whole(digits).unwrap_or(digits);
-        let zeros = (digits - 11.0).max(0.0).floor();
-        let decimal = || {
-            BigUint::from(10f64.powf(digits - zeros).round() as u64) * BigUint::from(10u8).pow(zeros as u32)
+        let generation = match (whole(bits), whole(bits * std::f64::consts::LOG10_2)) {
+            (Some(bits), _) => BigUint::one() << bits as u64,
+            (_, Some(digits)) => BigUint::from(10u8).pow(digits as u32),
+            // Each set bit costs a jump, so a large generation keeps only enough to tell it from the next.
+            _ => {
+                let kept = if bits < 32.0 { 32.0 } else { (4.0 - step_bits.log2()).clamp(4.0, 52.0) };
+                let zeros = (bits - kept).max(0.0).floor();
+                BigUint::from((bits - zeros).exp2().round() as u64) << zeros as u64
+            }
         };
-        whole(bits).map_or_else(decimal, |bits| BigUint::one() << bits as u64).max(row.into())
+        generation.max(row.into())
     }
 }
 

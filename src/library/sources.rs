@@ -90,7 +90,8 @@ impl Selection {
 
     fn in_archive(&self, path: String, mut archive: ZipArchive<BufReader<File>>) -> Sources<'_> {
         Box::new((0..archive.len()).filter_map(move |index| {
-            let name = archive.name_for_index(index)?.map_or_else(|_| format!("member {index}.rle"), String::from);
+            let name =
+                archive.name_for_index(index)?.map_or_else(|_| format!("member {index}.rle"), String::from);
             if name.ends_with('/')
                 || name.split('/').any(|part| is_hidden(part) && !matches!(part, "." | ".."))
             {

@@ -66,9 +66,12 @@ impl Picture {
 
     /// A square with any live cell is clearly visible, and a fuller one is darker.
     pub fn of_pattern(pattern: &Pattern, view: &Viewport) -> Self {
-        let shade = |share: f32| (share.sqrt() * f32::from(SHADES)).ceil() as u8;
+        let shares = view.densities(pattern);
+        // From afar every square is nearly empty, so shades count from the fullest.
+        let fullest = shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        let shade = |share: f32| ((share / fullest).sqrt() * f32::from(SHADES)).ceil() as u8;
         let ink = |shade: u8| blend(PAPER, INK, 0.45 + 0.55 * f32::from(shade) / f32::from(SHADES));
-        let squares = view.densities(pattern).into_iter().map(|share| shade(share).min(SHADES)).collect();
+        let squares = shares.into_iter().map(shade).collect();
         Self { squares, is_coloured: false, ..Self::blank(view, (1..=SHADES).map(ink).collect()) }
     }
 

@@ -12,6 +12,11 @@ fn answers_are_one_sentence_and_a_status() {
         ("disappear diehard.rle", 0, "gone at generation 130"),
         ("period glider", 1, "no: it is a spaceship of period 4, moving (1, -1)"),
         ("glide diehard", 1, "no: it is gone at generation 130"),
+        ("disappear r-pentomino", 1, "no: it stabilises, with ships that escape for ever"),
+        ("disappear gosper-glider-gun", 1, "no: it is a gun of period 30, and grows for ever"),
+        ("glide puffer-train", 1, "no: it is a puffer of period 140, moving (70, 0), and grows for ever"),
+        ("convert lwss apgcode", 0, "xq4_6frc"),
+        ("convert xp2_7 - --format cells", 0, "O\nO\nO"),
         ("period late.cells", 1, "no: from generation 1 on, it is a still life"),
         ("disappear block --rule B/S", 0, "gone at generation 1"),
         (

@@ -1,8 +1,12 @@
 //! The binary, end to end.
 
 mod commands;
+mod library;
 #[cfg(unix)]
 mod long_runs;
+#[cfg(unix)]
+mod manual;
+mod pictures;
 
 use std::process::{Command, Output};
 
@@ -27,9 +31,14 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Keeps a command away from the user's own files and library.
+    fn prepare<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.current_dir(&self.0).env("LIFEQUERY_DB", self.path("library.db"))
+    }
+
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lifequery"));
-        command.args(line.split(' ')).current_dir(&self.0);
+        self.prepare(command.args(line.split(' ')));
         command
     }
 

@@ -335,6 +335,13 @@ fn growth_of_other_kinds_stays_unknown() {
 }
 
 #[test]
+fn a_sawtooth_stays_unknown() {
+    // HighLife's replicator falls back to two copies at ever longer intervals.
+    let replicator = naive::pattern(&cells("2b3o$bo2bo$o3bo$o2bo$3o!"), &"B36/S23".parse().unwrap());
+    assert!(matches!(identify(&replicator, &up_to(1 << 16)).fate, Fate::Unknown { .. }));
+}
+
+#[test]
 fn keys_know_an_object_in_any_phase_place_and_orientation() {
     let oversize = &cells("xp2_7e") | &at("xp15_4r4z4r4", (500, 300));
     let mut keys = BTreeSet::new();

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Imports in shards through GNU parallel, and merges them.
+#
+#   import-parallel.sh SHARDS LIBRARY PATH...
+#
+# To use other machines, which must see the same files, set PARALLEL="--sshloginfile nodes --workdir .".
+# Run it again after a failure: each shard goes on where it stopped.
+set -euo pipefail
+declare -ri shards=$1
+declare -r library=$2
+shift 2
+
+seq "$shards" | parallel --quote --halt soon,fail=1 \
+  lifequery library import "$@" --jobs 1 --shard "{}/$shards" --db "$library.shards/{}.db"
+lifequery library merge "$library".shards/*.db --db "$library"

@@ -1,0 +1,199 @@
+//! Importing, searching and keeping a library.
+
+use crate::Sandbox;
+use serde_json::Value;
+use std::io::Write;
+use std::process::Stdio;
+use std::time::Duration;
+
+const GLIDER: &str = "#N Little ship\n#O R. K. Guy\n#C found in ash\nx = 3, y = 3\nbo$2bo$3o!";
+
+impl Sandbox {
+    fn lines(&self, line: &str) -> Vec<Value> {
+        self.output(&format!("{line} --json"))
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    fn found(&self, conditions: &str) -> String {
+        let entries = self.lines(format!("library search {conditions}").trim_end());
+        entries.iter().map(|entry| entry["file"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn import(&self, what: &str) -> [u64; 4] {
+        let summary = &self.lines(&format!("library import {what}"))[0];
+        ["stored", "unchanged", "refused", "skipped"].map(|field| summary[field].as_u64().unwrap())
+    }
+
+    fn zip(&self, name: &str, members: &[(&str, &str)]) {
+        let mut archive = zip::ZipWriter::new(std::fs::File::create(self.path(name)).unwrap());
+        for (member, text) in members {
+            archive.start_file(*member, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
+    }
+
+    /// A folder of different small patterns that all repeat or die soon.
+    fn crowd(&self, count: u32) {
+        std::fs::create_dir(self.path("crowd")).unwrap();
+        (0..count)
+            .for_each(|n| self.write(&format!("crowd/{n}.rle"), &format!("3o{}b{}o!", n + 4, n % 4 + 1)));
+    }
+}
+
+#[test]
+fn searches_find_by_each_condition() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ship.rle", GLIDER);
+    sandbox.import("--builtin ship.rle");
+    let cases = [
+        ("--fate oscillator --period 15", "pentadecathlon.rle"),
+        (
+            "--fate gun,puffer --period 100..200 --sort period --reverse",
+            "puffer-train.rle simkin-glider-gun.rle",
+        ),
+        ("--speed c/4", "glider.rle ship.rle"),
+        ("--speed 2c/4o --fate spaceship --sort population --limit 2", "lwss.rle mwss.rle"),
+        ("--speed c/2d", ""),
+        ("--population ..3", "blinker.rle"),
+        ("--size 35.. --rule b3s23", "gosper-glider-gun.rle"),
+        ("--like xq4_153", "glider.rle ship.rle"),
+        ("--like @acorn", "acorn.rle"),
+        ("guy LITT", "ship.rle"),
+        ("\"ash NOT( ship* ';--", ""),
+    ];
+    for (conditions, files) in cases {
+        assert_eq!(sandbox.found(conditions), files, "{conditions}");
+    }
+    assert_eq!(
+        sandbox.lines("identify xq4_153")[0]["known_as"],
+        serde_json::json!(["glider.rle", "ship.rle"])
+    );
+    assert_eq!(sandbox.lines("library duplicates").len(), 1);
+    assert_eq!(sandbox.output("glide @ship"), "period 4, moving (1, 1)\n");
+}
+
+#[test]
+fn imports_redo_only_what_has_changed_or_may_now_be_decided() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("mine")).unwrap();
+    let files = [
+        ("a.rle", GLIDER),
+        ("b.rle", "b2o$2o$bo!"),
+        ("bad.rle", "x = 3, y = 3\nbo$?!"),
+        ("notes.txt", "To do: buy milk."),
+    ];
+    files.iter().for_each(|(name, text)| sandbox.write(&format!("mine/{name}"), text));
+    assert_eq!(sandbox.import("mine --timeout 0"), [2, 0, 1, 1]);
+    assert_eq!(sandbox.found("--fate unknown"), "a.rle b.rle");
+    assert_eq!(sandbox.import("mine --timeout 0"), [0, 2, 1, 1]);
+    assert_eq!(sandbox.import("mine --timeout none"), [2, 0, 1, 1]);
+    assert_eq!(sandbox.found("--fate stabilises"), "b.rle");
+    sandbox.write("mine/bad.rle", "3o!");
+    sandbox.write("mine/a.rle", "2o$2o!");
+    sandbox.write("mine/b.rle", "x = 3, y = 3\nbo$?!");
+    assert_eq!(sandbox.import("./mine/ --timeout none"), [2, 0, 1, 1]);
+    assert_eq!((sandbox.found("").as_str(), sandbox.found("guy").as_str()), ("a.rle b.rle bad.rle", ""));
+    assert_eq!(sandbox.lines("library stats")[0]["refused"].as_object().unwrap().len(), 1);
+    assert_eq!(sandbox.run("library remove a nothing").status, 2);
+    assert_eq!(sandbox.output("library remove a bad.rle"), "2 removed\n");
+    assert_eq!(sandbox.found(""), "b.rle");
+}
+
+#[test]
+fn archive_members_and_their_text_stay_where_they_belong() {
+    let sandbox = Sandbox::new();
+    let formula = "#N =SUM(A1)\u{1b}[2J\n3o!";
+    sandbox.zip(
+        "set.zip",
+        &[
+            ("../../out.rle", GLIDER),
+            ("a/-rf.rle", formula),
+            ("b/out.rle", "2o$2o!"),
+            ("__MACOSX/._out.rle", "\0"),
+        ],
+    );
+    assert_eq!(sandbox.import("set.zip --timeout none"), [3, 0, 0, 0]);
+    assert!(sandbox.output("library search --csv").contains("\"'=SUM(A1)\\u{1b}[2J\""));
+    assert!(!sandbox.output("library search").contains('\u{1b}'));
+    assert!(sandbox.run("library show out").err.contains("several entries"));
+    for _ in 0..2 {
+        assert_eq!(
+            sandbox.output("library export --to kept").replace('\\', "/"),
+            "kept/_-rf.rle\nkept/out.rle\nkept/out-2.rle\n"
+        );
+    }
+    assert_eq!(sandbox.read("kept/out.rle"), GLIDER);
+    sandbox.output("library export --fate spaceship --to codes --format apgcode");
+    assert_eq!(sandbox.read("codes/out.apgcode"), "xq4_153\n");
+}
+
+#[test]
+fn merged_shards_equal_one_import() {
+    let sandbox = Sandbox::new();
+    sandbox.crowd(40);
+    sandbox.import("crowd --timeout none");
+    let sizes = [1, 2, 3]
+        .map(|part| sandbox.import(&format!("crowd --timeout none --shard {part}/3 --db {part}.db"))[0]);
+    assert!(sizes.iter().sum::<u64>() == 40 && !sizes.contains(&0));
+    assert_eq!(sandbox.output("library merge 1.db 2.db 3.db --db all.db"), "40 merged\n");
+    assert_eq!(sandbox.output("library merge 3.db all.db 1.db --db all.db"), "0 merged\n");
+    assert_eq!(sandbox.lines("library search --db all.db"), sandbox.lines("library search"));
+}
+
+#[test]
+fn killed_and_simultaneous_imports_end_with_the_whole_library() {
+    let sandbox = Sandbox::new();
+    sandbox.crowd(600);
+    let start =
+        || sandbox.command("library import crowd --timeout none").stdout(Stdio::null()).spawn().unwrap();
+    for milliseconds in [3, 10, 30, 100, 300] {
+        let mut import = start();
+        std::thread::sleep(Duration::from_millis(milliseconds));
+        import.kill().unwrap();
+        import.wait().unwrap();
+    }
+    assert!([start(), start()].iter_mut().all(|import| import.wait().unwrap().success()));
+    assert_eq!(sandbox.import("crowd --timeout none"), [0, 600, 0, 0]);
+    let database = rusqlite::Connection::open(sandbox.path("library.db")).unwrap();
+    assert_eq!(
+        database.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(),
+        "ok"
+    );
+}
+
+#[test]
+fn other_databases_are_refused_untouched() {
+    let sandbox = Sandbox::new();
+    sandbox.output("library import --builtin --timeout 0 --db newer.db");
+    for (name, change, cause) in [
+        ("newer.db", "PRAGMA user_version = 99", "newer"),
+        ("other.db", "CREATE TABLE t (x)", "other program"),
+    ] {
+        rusqlite::Connection::open(sandbox.path(name)).unwrap().execute_batch(change).unwrap();
+        let before = std::fs::read(sandbox.path(name)).unwrap();
+        let ended = sandbox.run(&format!("library import --builtin --db {name}"));
+        assert!(ended.status == 2 && ended.err.contains(cause), "{}", ended.err);
+        assert_eq!(std::fs::read(sandbox.path(name)).unwrap(), before);
+    }
+    assert_eq!(sandbox.run("library search --db none.db").status, 2);
+    assert!(!sandbox.path("none.db").exists());
+}
+
+#[test]
+fn a_library_of_format_1_opens_whole() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("library.db"), include_bytes!("../fixtures/library-1.db")).unwrap();
+    assert_eq!(sandbox.lines("library search").len(), 31);
+    assert_eq!(sandbox.lines("library show r-pentomino")[0]["lifespan"], 1103);
+    assert_eq!(sandbox.output("period @pulsar"), "period 3\n");
+    assert_eq!(sandbox.found("swallows"), "eater.rle");
+    // The stored keys must be the ones that are worked out today.
+    for name in ["lwss", "acorn", "gosper-glider-gun"] {
+        assert_eq!(sandbox.found(&format!("--like {name}")), format!("{name}.rle"));
+    }
+    sandbox.output("run gosper-glider-gun --gens 77 --output later.rle");
+    assert_eq!(sandbox.found("--like later.rle"), "gosper-glider-gun.rle");
+}
