@@ -5,7 +5,7 @@
 //! each table shrink, so memory can move to the levels that need it next.
 
 use super::memo::{Entry, Memo};
-use super::slab::Refused;
+use super::slab::{Refused, Slab};
 use super::store::{Store, Table};
 use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants};
 
@@ -173,14 +173,17 @@ pub(crate) fn collect(
     let capacity = |kept: usize, fill| {
         if kept_bytes > target_bytes { kept + kept / 16 + 8 } else { next_capacity(kept, fill) }
     };
-    let mut survivors = Vec::new();
     for ((level, memo), sieve) in store.all_memos_mut().zip(sieves) {
         let marks = &marks[level - 1 - LEAF_LEVEL];
-        survivors.clear();
-        sieve.survivors(memo).for_each(|entry| survivors.push(entry.renumbered(|id| marks.new_id(id))));
-        memo.rebuild(&survivors, capacity(survivors.len(), (memo.len(), memo.capacity())))?;
+        // The allocator would keep a freed `Vec` of this size, and so pass the limit. Only the part of a
+        // slab that is written takes memory.
+        let (mut survivors, mut count) = (Slab::<Entry>::zeroed(memo.len() + 1)?, 0);
+        sieve.survivors(memo).for_each(|entry| {
+            survivors[count] = entry.renumbered(|id| marks.new_id(id));
+            count += 1;
+        });
+        memo.rebuild(&survivors[..count], capacity(count, (memo.len(), memo.capacity())))?;
     }
-    drop(survivors);
 
     let fill = (store.leaves.len(), store.leaves.capacity());
     store.leaves.compact(marks[0].ids(), |leaf: Leaf| leaf);

@@ -45,7 +45,7 @@ struct Line {
 }
 
 /// An entry outside the table.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Entry {
     pub square: Quadrants,
     word: u32,

@@ -83,12 +83,6 @@ impl Race {
     fn end_stint(&mut self) {
         let Stint { engine, spent_seconds, generations, partial_generations, .. } = self.stint;
         let rate = (generations + partial_generations) / spent_seconds;
-        if std::env::var_os("LQ_TRACE").is_some() {
-            eprintln!(
-                "{:.4} {engine:?} {spent_seconds:.4}s rate {rate:.3e} done {generations:.3e} part {partial_generations:.3e}",
-                self.elapsed_seconds
-            );
-        }
         if engine != self.leader {
             self.rest(if rate > self.leading_rate { self.leader } else { engine });
         }
@@ -114,7 +108,7 @@ impl Universe {
         let trial = |engine: Engine| {
             let length = match engine {
                 Engine::Hashlife => hashlife_trial(race, remaining),
-                Engine::Streamlife => self.streamlife_trial(race),
+                Engine::Streamlife => self.streamlife_trial(race, remaining),
                 Engine::Tiles => self.tile_trial(race, state, remaining),
             };
             Some(Stint::new(engine, length?))
@@ -123,14 +117,17 @@ impl Universe {
         race.stint = trial.unwrap_or(Stint::new(race.leader, race.elapsed_seconds));
     }
 
-    fn streamlife_trial(&self, race: &Race) -> Option<f64> {
+    fn streamlife_trial(&self, race: &Race, remaining: f64) -> Option<f64> {
         const LEAST_SECONDS: f64 = 0.03;
         const LEAST_CROSSINGS: f64 = 0.25;
-        let is_due = race.leader == Engine::Hashlife && race.elapsed_seconds >= LEAST_SECONDS;
-        if is_due && std::env::var_os("LQ_TRACE").is_some() {
-            eprintln!("   crossings {}", self.share_of_crossings());
-        }
-        (is_due && self.share_of_crossings() >= LEAST_CROSSINGS).then_some(race.elapsed_seconds)
+        /// A trial needs time to fill its memo, but seldom more than this.
+        const AMPLE_SECONDS: f64 = 10.0;
+        let length = race.elapsed_seconds.min(AMPLE_SECONDS + race.elapsed_seconds / 16.0);
+        // A lost trial leaves nothing behind, and in tight memory it also costs Hashlife its memo.
+        let cost = if self.has_room(2 * self.store.bytes()) { length } else { 4.0 * length };
+        let is_due = race.leader == Engine::Hashlife && length >= LEAST_SECONDS;
+        let is_cheap = 10.0 * cost < remaining / race.leading_rate;
+        (is_due && is_cheap && self.share_of_crossings() >= LEAST_CROSSINGS).then_some(length)
     }
 
     /// The tiles' speed can be foretold from their number.
@@ -152,12 +149,6 @@ impl Universe {
         if race.elapsed_seconds < HEAD_START_SECONDS {
             most_tiles =
                 most_tiles.min(race.elapsed_seconds / HEAD_START_SHARE / seconds_per_tile(remaining));
-        }
-        if std::env::var_os("LQ_TRACE").is_some() {
-            eprintln!(
-                "   tiles {:?} most {most_tiles} pass {pass_seconds:e}",
-                self.count_tiles(state, most_tiles)
-            );
         }
         self.count_tiles(state, most_tiles).map(|_| 2.0 * race.elapsed_seconds)
     }

@@ -1,6 +1,6 @@
 //! Zeroed arrays for the tables, and the prefetch that goes with them.
 //!
-//! A `Vec` will not do: large tables need huge pages (they run 1.2 to 1.7 times as fast on them), must
+//! A `Vec` will not do: large tables are probed at random and so need huge pages, must
 //! grow without a copy, and must give their memory back to the system when they shrink.
 
 use bytemuck::Zeroable;

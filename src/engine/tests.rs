@@ -151,7 +151,7 @@ fn growth_at_light_speed_loses_no_cell() {
 /// Two aperiodic streams that head for each other along `axis`, `gap` cells to one side.
 fn opposite_streams(axis: usize, gap: i64) -> Cells {
     let (ship, (dx, dy)) =
-        if axis % 2 == 0 { ("bo$2bo$3o!", (1, 1)) } else { ("o2bo$4bo$o3bo$b4o!", (1, 0)) };
+        if axis.is_multiple_of(2) { ("bo$2bo$3o!", (1, 1)) } else { ("o2bo$4bo$o3bo$b4o!", (1, 0)) };
     let ship = naive::cells(&ship.parse().unwrap());
     let phases = [(0, 0), (17, 1), (29, 3), (50, 2), (63, 0)];
     let stream: Cells = (phases.into_iter())

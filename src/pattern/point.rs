@@ -74,6 +74,15 @@ impl Area {
         }
     }
 
+    pub fn padded(self, margin: i64) -> Self {
+        let margin = Point { y: margin, x: margin };
+        Self { first: self.first - margin, last: self.last + margin }
+    }
+
+    pub fn has(self, cell: Point) -> bool {
+        (self.first.x..=self.last.x).contains(&cell.x) && (self.first.y..=self.last.y).contains(&cell.y)
+    }
+
     /// Width and height.
     pub fn size(self) -> Point {
         self.last - self.first + Point { y: 1, x: 1 }

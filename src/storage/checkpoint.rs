@@ -104,7 +104,7 @@ impl Checkpoint {
     ) -> Result<Fate, CheckpointError> {
         let bookmark = match self.load()? {
             None => None,
-            Some(Record::Search(bookmark)) => Some(bookmark),
+            Some(Record::Search(bookmark)) => Some(*bookmark),
             Some(Record::Run(_)) => return Err(CheckpointError::OtherJob),
         };
         let mut search = match Search::new(&self.pattern, limits, Tuning::default(), bookmark) {
@@ -117,7 +117,7 @@ impl Checkpoint {
                 fate.as_ref().map_or(self.is_due(), |fate| matches!(fate, Fate::Unknown { .. }));
             if wants_saving {
                 // Without the memory for a copy, the search is about to stop anyway.
-                let saved = search.bookmark().map(|bookmark| self.save(&Record::Search(bookmark)));
+                let saved = search.bookmark().map(|bookmark| self.save(&Record::Search(Box::new(bookmark))));
                 saved.unwrap_or(Ok(())).unwrap_or_else(&mut on_failed_save);
             }
             if let Some(fate) = fate {

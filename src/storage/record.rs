@@ -39,7 +39,7 @@ impl Owner {
 
 pub(super) enum Record {
     Run(Pattern),
-    Search(Bookmark),
+    Search(Box<Bookmark>),
 }
 
 impl Record {
@@ -50,7 +50,8 @@ impl Record {
                 comments.push("job run".into());
                 pattern
             }
-            Self::Search(Bookmark { prints, giant, scout }) => {
+            Self::Search(bookmark) => {
+                let Bookmark { prints, giant, scout } = &**bookmark;
                 comments.push("job search".into());
                 let line = |prints: &[u64]| {
                     prints.iter().fold("prints".into(), |line: String, print| line + &format!(" {print:x}"))
@@ -105,6 +106,6 @@ impl Record {
             .filter(|prints| !prints.is_empty())
             .ok_or(CheckpointError::Damaged)?;
         let giant = parse(&comments("giant ").collect::<Vec<&str>>().join("\n"))?;
-        Ok(Self::Search(Bookmark { prints, giant, scout: body }))
+        Ok(Self::Search(Box::new(Bookmark { prints, giant, scout: body })))
     }
 }

@@ -18,7 +18,8 @@ struct Job {
 
 /// Half full, and the same each time.
 fn soup(side: i64) -> Pattern {
-    let is_live = |&(x, y): &(i64, i64)| twox_hash::XxHash3_128::oneshot(&(y * side + x).to_le_bytes()) & 1 == 1;
+    let is_live =
+        |&(x, y): &(i64, i64)| twox_hash::XxHash3_128::oneshot(&(y * side + x).to_le_bytes()) & 1 == 1;
     Pattern::from_cells((0..side * side).map(|at| (at % side, at / side)).filter(is_live))
 }
 
@@ -64,7 +65,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for Job { name, pattern, generations } in jobs {
         print!("{name:<32}");
         let mut results = Vec::new();
-        for (threads, engine) in [(None, None), (NonZeroUsize::new(1), None), (None, Some(Engine::Hashlife))] {
+        for (threads, engine) in [(None, None), (NonZeroUsize::new(1), None), (None, Some(Engine::Hashlife))]
+        {
             let (mut limits, started) = (Limits::default(), Instant::now());
             (limits.threads, limits.engine, limits.timeout) = (threads, engine, Some(TIMEOUT));
             let result = run(&pattern, &generations, &limits).ok();

@@ -47,7 +47,7 @@ impl Sandbox {
 fn searches_find_by_each_condition() {
     let sandbox = Sandbox::new();
     sandbox.write("ship.rle", GLIDER);
-    sandbox.import("--builtin ship.rle");
+    sandbox.import("--builtin ship.rle --timeout none");
     let cases = [
         ("--fate oscillator --period 15", "pentadecathlon.rle"),
         (

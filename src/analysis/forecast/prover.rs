@@ -35,7 +35,7 @@ pub(in crate::analysis) struct Prover {
     /// Laps still to try, from these states.
     suggestions: Vec<(State, i64)>,
     rounds: i64,
-    trial: Option<Trial>,
+    trial: Option<Box<Trial>>,
     /// The probe whose suggestions are being followed up.
     current: usize,
 }

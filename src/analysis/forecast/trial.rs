@@ -18,7 +18,7 @@ pub(super) struct Trial {
 }
 
 pub(super) enum Finding {
-    Pending(Trial),
+    Pending(Box<Trial>),
     /// Something happened that the forecast does not have, before this state.
     Refuted(State),
     Proved(Sighting),
@@ -26,14 +26,15 @@ pub(super) enum Finding {
 
 impl Trial {
     /// `None` if the proof would look past `limit`.
-    pub fn new(guess: Guess, limit: &BigUint) -> Option<Self> {
+    pub fn new(guess: Guess, limit: &BigUint) -> Option<Box<Self>> {
         let (horizon, laps_to_repeat) = (guess.forecast.horizon(), guess.forecast.laps_to_repeat()?);
         let is_in_reach = guess.forecast.generation(&(&horizon + laps_to_repeat + 1)) <= *limit;
-        is_in_reach.then(|| Self { guess, horizon, laps_to_repeat, laps: 4.into(), at_horizon: None })
+        is_in_reach
+            .then(|| Box::new(Self { guess, horizon, laps_to_repeat, laps: 4.into(), at_horizon: None }))
     }
 
     /// Takes one leap.
-    pub fn step(mut self, universe: &mut Universe) -> Result<Finding, Stopped> {
+    pub fn step(mut self: Box<Self>, universe: &mut Universe) -> Result<Finding, Stopped> {
         let Guess { forecast, state, .. } = &mut self.guess;
         let goal = forecast.generation(&self.laps);
         *state = universe.leap(state, &goal)?;

@@ -10,7 +10,7 @@ use crate::analysis::effort::{list, step};
 use crate::analysis::fate::Emitter;
 use crate::analysis::forecast::{Proof, Trail};
 use crate::engine::Universe;
-use crate::pattern::{CellList, Point};
+use crate::pattern::{Area, CellList};
 use num_rational::Ratio;
 use num_traits::ToPrimitive;
 
@@ -67,16 +67,21 @@ fn object_key(universe: &mut Universe, proof: &Proof, period: u64) -> Result<Opt
     let reach: i64 = spacings.iter().map(|spacing| spacing.length()).sum();
     let radius =
         proof.forecast.trails_radius().to_i64().filter(|&radius| radius < 1 << 40).ok_or(OutOfReach)? + reach;
-    let margin = reach + 2 * period.cast_signed();
-    let endless = proof.forecast.endless(universe, &(radius + margin).into())?;
-    afford(universe, endless.population().to_u64().ok_or(OutOfReach)? << spacings.len().min(32), period)?;
-    let (mut cells, mut key) =
-        (list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?, Key::new(universe.rule()));
+    let (period, margin) = (period.cast_signed(), reach + period.cast_signed());
+    let endless = proof.forecast.endless(universe, &(radius + 3 * margin).into())?;
+    afford(universe, endless.population().to_u64().ok_or(OutOfReach)?, 1 << spacings.len().min(32))?;
+    let within =
+        |cells: &CellList, area: Area| cells.iter().copied().filter(|&cell| area.has(cell)).collect();
+    let core = |cells: &CellList, area: Area| -> CellList {
+        within(&spacings.iter().fold(cells.clone(), |cells, &spacing| cells.xor(&cells.moved(spacing))), area)
+    };
+    let all = list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?;
+    let window = core(&all, Area::default().padded(radius)).area().padded(margin);
+    let (mut cells, mut key): (CellList, _) =
+        (within(&all, window.padded(margin)), Key::new(universe.rule()));
+    afford(universe, (cells.len() as u64) << spacings.len(), period.unsigned_abs())?;
     for _ in 0..period {
-        let core = spacings.iter().fold(cells.clone(), |cells, &spacing| cells.xor(&cells.moved(spacing)));
-        key.consider(
-            &core.iter().copied().filter(|cell: &Point| cell.length() <= radius).collect::<CellList>(),
-        );
+        key.consider(&core(&cells, window));
         cells = step(universe, &cells)?;
     }
     Ok(key.finish("emitter"))

@@ -244,23 +244,16 @@ fn two_ships_that_meet_late_are_followed_to_their_end() {
 
 #[test]
 fn a_spark_after_a_quiet_spell_counts_toward_the_lifespan() {
-    // A ship passes an object at each distance near the one at which they touch.
+    // Two ships pass so close that their sparks give birth, and fly on unharmed.
     let ship = cells("3b2o$bo4bo$o$o5bo$6o!");
-    let mut sparks = 0;
-    for object in ["xs4_252", "xs6_696", "xp2_7"] {
-        for (x, y) in [-20, -21].into_iter().flat_map(|x| (-8..-3).chain(6..10).map(move |y| (x, y))) {
-            let soup = &ship | &at(object, (x, y));
-            let identity = of(&soup);
-            if identity.census.is_some_and(|census| {
-                census.len() == 2 && census.iter().any(|it| it.apgcode == "xq4_27deee6")
-            }) {
-                let lifespan = naive_ash(&soup, 120).unwrap().0;
-                assert_eq!(identity.lifespan, Some(lifespan.into()));
-                sparks += usize::from(lifespan > 0);
-            }
+    for (x, y) in [(-24, -2), (-24, 14), (-23, 0), (-21, 12)] {
+        for further in [0, 40, 200] {
+            let pair = &ship | &naive::moved(&turned(&ship, 3), (x - further, y));
+            let lifespan = naive_ash(&pair, 400).unwrap().0;
+            assert!(lifespan > further as usize + 20);
+            assert_eq!(of(&pair).lifespan, Some(lifespan.into()));
         }
     }
-    assert!(sparks > 0);
 }
 
 #[test]
@@ -323,6 +316,13 @@ fn a_gun_that_a_far_glider_destroys_is_no_gun() {
         matches!(identity.fate, Fate::Stabilises {}) && identity.lifespan > Some(199_000u32.into()),
         "{identity:?}"
     );
+}
+
+#[test]
+fn a_gun_whose_stream_returns_to_destroy_it_is_no_gun() {
+    // The boat sends a glider back.
+    let identity = of(&(&cells(GUN) | &at("xs5_253", (1015, 1000))));
+    assert!(matches!(identity.fate, Fate::Stabilises {}) && identity.lifespan > Some(12_000u32.into()));
 }
 
 #[test]

@@ -101,7 +101,7 @@ impl Player {
     }
 
     fn pan(&mut self, dx: i32, dy: i32) {
-        let eighth = |way: i32, squares: u32| BigInt::from(way) * squares.div_ceil(8) << self.view.zoom_out;
+        let eighth = |way: i32, squares: u32| (BigInt::from(way) * squares.div_ceil(8)) << self.view.zoom_out;
         self.view = self.view.moved([eighth(dx, self.view.columns), eighth(dy, self.view.rows)]);
     }
 

@@ -153,7 +153,8 @@ impl Task for TileBatch<'_> {
 fn window<S: Simd>(simd: S, tiles: &[Tile], around: &Around) -> [u64x8<S>; 8] {
     let mut bands = [u64x8::splat(simd, 0); 8];
     for (index, whole) in bands.iter_mut().enumerate() {
-        let (first, band) = ((index + 5) / 6 * 3, (index + 5) % 6);
+        let from_top = index + 5;
+        let (first, band) = (from_top / 6 * 3, from_top % 6);
         let west = u64x8::load_array(simd, tiles[around[first] as usize].0[band]);
         let middle = u64x8::load_array(simd, tiles[around[first + 1] as usize].0[band]);
         let east = u64x8::load_array(simd, tiles[around[first + 2] as usize].0[band]);
