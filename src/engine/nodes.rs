@@ -6,6 +6,7 @@
 use super::slab::{Refused, Slab, prefetch};
 use crate::pattern::node::NodeId;
 use bytemuck::Pod;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -118,12 +119,30 @@ impl<const WORDS: usize> NodeTable<WORDS> {
             NodeId(hash)
         }));
         for &NodeId(hash) in ids.iter() {
-            prefetch(&self.arena, self.index[home(hash, self.index.len())].load(Relaxed) as u32 as usize);
+            prefetch(&self.arena, self.likely_id(hash));
         }
         for (&node, id) in nodes.iter().zip(ids) {
             *id = self.intern(bytemuck::cast(node), id.0, spare)?;
         }
         Ok(())
+    }
+
+    /// The id with this hash in the first few places of its probe, or else 0. No branch waits for the index.
+    #[inline(always)]
+    fn likely_id(&self, hash: u32) -> usize {
+        const PLACES: usize = 4;
+        let first = home(hash, self.index.len()).min(self.index.len() - PLACES);
+        self.index[first..first + PLACES].iter().fold(0, |id, entry| {
+            let entry = entry.load(Relaxed);
+            select_unpredictable((entry >> 32) as u32 == hash, entry as u32 as usize, id)
+        })
+    }
+
+    /// Word by word: `==` on arrays would pass them through the stack, and stall.
+    #[inline(always)]
+    fn holds(&self, id: usize, words: [u64; WORDS]) -> bool {
+        self.arena[id].iter().zip(words).fold(0, |differs, (own, word)| differs | (own.load(Relaxed) ^ word))
+            == 0
     }
 
     #[inline(always)]
@@ -148,7 +167,7 @@ impl<const WORDS: usize> NodeTable<WORDS> {
                     Err(rival) => entry = rival,
                 }
             }
-            if (entry >> 32) as u32 == hash && self.words(entry as u32 as usize) == words {
+            if (entry >> 32) as u32 == hash && self.holds(entry as u32 as usize, words) {
                 return Ok(NodeId(entry as u32));
             }
             at = if at + 1 == self.index.len() { 0 } else { at + 1 };

@@ -12,6 +12,7 @@ use super::Universe;
 use super::jump::{Allowance, Halt};
 use super::kernel::Drifts;
 use super::nodes::{MAX_NODES, NodeTable, SpareIds};
+use super::slab::{Slab, prefetch};
 use super::store::Plan;
 use crate::pattern::node::{
     BRANCH_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, four_of_nine, nine_squares,
@@ -36,21 +37,30 @@ const PENDING: Pair<NodeId> = [NodeId(u32::MAX - 1); 2];
 struct PairMemo {
     squares: NodeTable<4>,
     spare: SpareIds,
-    results: Vec<Pair<NodeId>>,
+    /// Inverted, so that fresh memory reads as `UNKNOWN`.
+    results: Slab<u64>,
 }
 
 impl Default for PairMemo {
     fn default() -> Self {
         let squares = NodeTable::default();
-        let mut results = vec![UNKNOWN; squares.capacity()];
-        results[0] = [NodeId::EMPTY; 2];
-        Self { squares, spare: 0..0, results }
+        let mut memo = Self { results: Slab::small(squares.capacity()), squares, spare: 0..0 };
+        memo.set(NodeId::EMPTY, [NodeId::EMPTY; 2]);
+        memo
     }
 }
 
 impl PairMemo {
+    fn result(&self, entry: NodeId) -> Pair<NodeId> {
+        bytemuck::cast(!self.results[entry.index()])
+    }
+
+    fn set(&mut self, entry: NodeId, result: Pair<NodeId>) {
+        self.results[entry.index()] = !bytemuck::cast::<_, u64>(result);
+    }
+
     fn bytes_for(capacity: usize) -> usize {
-        NodeTable::<4>::bytes_for(capacity) + capacity * size_of::<Pair<NodeId>>()
+        NodeTable::<4>::bytes_for(capacity) + Slab::<u64>::bytes_for(capacity)
     }
 }
 
@@ -110,24 +120,25 @@ impl<'a> Flow<'a> {
         let sweeping = if level >= self.universe.store.plan().base_level { squares.len() } else { 0 };
         self.universe.crew.charge(squares.len() as u64, sweeping as u64);
 
-        let results = &mut self.memo(level).results;
-        let mut misses = Vec::new();
-        for (entry, square) in entries.iter().zip(squares) {
-            if results[entry.index()] == UNKNOWN {
-                results[entry.index()] = PENDING;
-                misses.push((*entry, *square));
+        let memo = self.memo(level);
+        entries.iter().for_each(|entry| prefetch(&memo.results, entry.index()));
+        let mut misses = Vec::with_capacity(squares.len());
+        for (&entry, square) in entries.iter().zip(squares) {
+            if memo.result(entry) == UNKNOWN {
+                memo.set(entry, PENDING);
+                misses.push((entry, square));
             }
         }
-        misses.iter().for_each(|(entry, _)| results[entry.index()] = UNKNOWN);
+        misses.iter().for_each(|&(entry, _)| memo.set(entry, UNKNOWN));
         for (batch, done) in misses.chunks(BATCH_MISSES).zip((0..).step_by(BATCH_MISSES)) {
-            let squares: Vec<Pair<Quadrants>> = batch.iter().map(|miss| miss.1).collect();
+            let squares: Vec<Pair<Quadrants>> = batch.iter().map(|miss| *miss.1).collect();
             let within = |halt: Halt| halt.within(done as f64, batch.len() as f64, misses.len() as f64);
             let solved = self.solve_misses(level, &squares).map_err(within)?;
-            let results = &mut self.memo(level).results;
-            batch.iter().zip(solved).for_each(|((entry, _), result)| results[entry.index()] = result);
+            let memo = self.memo(level);
+            batch.iter().zip(solved).for_each(|(&(entry, _), result)| memo.set(entry, result));
         }
-        let results = &self.memo(level).results;
-        Ok(entries.iter().map(|entry| results[entry.index()]).collect())
+        let memo = self.memo(level);
+        Ok(entries.into_iter().map(|entry| memo.result(entry)).collect())
     }
 
     fn number(&mut self, level: usize, squares: &[Pair<Quadrants>]) -> Result<Vec<NodeId>, Halt> {
@@ -142,8 +153,7 @@ impl<'a> Flow<'a> {
             let extra_bytes = PairMemo::bytes_for(capacity) - PairMemo::bytes_for(before);
             self.require(capacity <= MAX_NODES && self.universe.has_room(extra_bytes * 3 / 2))?;
             let memo = self.memo(level);
-            let has_grown = memo.squares.grow(capacity).is_ok();
-            memo.results.resize(memo.squares.capacity(), UNKNOWN);
+            let has_grown = memo.results.resize(capacity).and_then(|()| memo.squares.grow(capacity)).is_ok();
             self.universe.streams.memo_bytes += extra_bytes;
             self.require(has_grown)?;
         }
@@ -202,6 +212,14 @@ impl<'a> Flow<'a> {
     fn routes(&mut self, level: usize, squares: &[Pair<Quadrants>]) -> Vec<Route> {
         let Universe { streams, store, kernel, .. } = &mut *self.universe;
         streams.motion.cover(level);
+        for &id in squares.as_flattened().as_flattened() {
+            streams.motion.prefetch(level - 1, id);
+            if level == BRANCH_LEVEL {
+                store.leaves.prefetch(id)
+            } else {
+                store.nodes(level - 1).prefetch(id)
+            }
+        }
         let mut survey = Survey { motion: &mut streams.motion, store, kernel, allowance: FACTS_PER_BATCH };
         let route = |layers: &Pair<Quadrants>| {
             let lone = layers.iter().position(|layer| *layer == NO_QUADRANTS).map(|empty| 1 - empty);

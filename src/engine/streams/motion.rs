@@ -5,6 +5,7 @@
 //! generations. So layers with opposite drifts and lanes that far apart never meet, under any rule.
 
 use crate::engine::kernel::{Drifts, Kernel};
+use crate::engine::slab::prefetch;
 use crate::engine::store::{Store, Table};
 use crate::pattern::node::{
     BRANCH_LEVEL, LEAF_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, nine_squares,
@@ -31,8 +32,9 @@ struct Level {
     nodes: Vec<u16>,
     /// Of the squares that straddle nodes.
     squares: AHashMap<Quadrants, Drifts>,
-    /// By node and axis, the part of `Motion::bands` that holds its occupied lanes in order.
-    lanes: AHashMap<(NodeId, u8), Range<u32>>,
+    /// By axis and id, the part of `Motion::bands` that holds its occupied lanes in order.
+    /// It is empty until it is known.
+    lanes: [Vec<[u32; 2]>; 4],
 }
 
 /// What has been worked out so far. It holds until the next collection.
@@ -57,9 +59,14 @@ impl Motion {
     pub fn bytes(&self) -> usize {
         // A growing map exists twice, and its buckets are up to half empty.
         let maps = |level: &Level| {
-            2 * level.nodes.capacity() + 32 * (level.squares.capacity() + level.lanes.capacity())
+            let lanes: usize = level.lanes.iter().map(Vec::capacity).sum();
+            2 * level.nodes.capacity() + 32 * level.squares.capacity() + 8 * lanes
         };
         self.levels.iter().map(maps).sum::<usize>() + size_of::<Band>() * self.bands.capacity()
+    }
+
+    pub fn prefetch(&self, level: usize, id: NodeId) {
+        prefetch(&self.levels[level].nodes, id.index());
     }
 
     pub fn cover(&mut self, level: usize) {
@@ -153,8 +160,12 @@ impl Survey<'_> {
     }
 
     fn node_lanes(&mut self, level: usize, id: NodeId, axis: usize) -> Range<u32> {
-        if let Some(known) = self.motion.levels[level].lanes.get(&(id, axis as u8)) {
-            return known.clone();
+        let lanes = &mut self.motion.levels[level].lanes[axis];
+        if lanes.len() <= id.index() {
+            lanes.resize(self.store.fill(Table::Nodes { level }).1, [0; 2]);
+        }
+        if let [start, end @ (1..)] = lanes[id.index()] {
+            return start..end;
         }
         let mut bands = Vec::new();
         if level == LEAF_LEVEL {
@@ -165,7 +176,7 @@ impl Survey<'_> {
         let start = self.motion.bands.len();
         self.motion.bands.extend(bands);
         let end = u32::try_from(self.motion.bands.len()).expect("`Streams` is dropped long before that");
-        self.motion.levels[level].lanes.insert((id, axis as u8), start as u32..end);
+        self.motion.levels[level].lanes[axis][id.index()] = [start as u32, end];
         start as u32..end
     }
 }
