@@ -35,7 +35,9 @@ proptest! {
         }
         prop_assert_eq!(&naive::cells(&read(&written(&pattern, Format::Life106)).unwrap().0), &soup);
         let list = crate::pattern::CellList::of(&pattern).unwrap();
-        let body = crate::pattern::wechsler::encode(list.iter().map(|&cell| cell - list.area().first), list.area().size());
+        let strips = crate::pattern::wechsler::Strips::new(list.iter().map(|&cell| cell - list.area().first), list.area().size());
+        let body = strips.encode();
+        prop_assert!(strips.least_length() <= body.len());
         let code = format!("xp2_{body}0");
         for bytes in [written(&pattern, Format::Plaintext), code.into()] {
             let back = naive::cells(&read(&bytes).unwrap().0);

@@ -1,7 +1,7 @@
 //! Patterns as sorted lists, for the work that looks at every cell: statistics and taking apart.
 
 use super::point::{Area, Point};
-use super::{Pattern, Table};
+use super::{FULL, Pattern, Table};
 use disjoint::DisjointSet;
 use std::ops::{Deref, Range};
 
@@ -10,7 +10,7 @@ use std::ops::{Deref, Range};
 pub(crate) struct CellList(Vec<Point>);
 
 /// The 3 x 3 square around a point.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Surroundings {
     /// As a rule's table takes it.
     pub bits: usize,
@@ -19,6 +19,26 @@ pub(crate) struct Surroundings {
 }
 
 impl Surroundings {
+    /// The index in the list of one of the live cells.
+    #[inline]
+    pub fn any_member(self) -> usize {
+        self.ends[2 - self.bits.trailing_zeros() as usize / 3] - 1
+    }
+
+    /// Whether each live cell has this label in `labels`. It has no branch on the cells.
+    #[inline]
+    pub fn has_only(self, labels: &[usize], label: usize) -> bool {
+        const COUNTS: [usize; 8] = [0, 1, 1, 2, 1, 2, 2, 3];
+        let mut differs = false;
+        for row in 0..3 {
+            for back in 1..=3 {
+                let own = labels[self.ends[row].saturating_sub(back)];
+                differs |= (back <= COUNTS[self.bits >> (6 - 3 * row) & 7]) & (own != label);
+            }
+        }
+        !differs
+    }
+
     /// The index in the list, and the bit, of each live cell.
     #[inline]
     pub fn members(self) -> impl Iterator<Item = (usize, usize)> {
@@ -93,7 +113,7 @@ impl CellList {
 
     /// The cells that are in one list but not in both.
     pub fn xor(&self, other: &Self) -> Self {
-        let (mut cells, mut ours, mut theirs) = (Vec::new(), &self[..], &other[..]);
+        let (mut cells, mut ours, mut theirs) = (Vec::with_capacity(self.len()), &self[..], &other[..]);
         while let (Some(&a), Some(&b)) = (ours.first(), theirs.first()) {
             cells.extend((a != b).then(|| a.min(b)));
             (ours, theirs) = (&ours[usize::from(a <= b)..], &theirs[usize::from(b <= a)..]);
@@ -113,7 +133,7 @@ impl CellList {
 
     /// Visits every point that is live or has a live neighbour, row by row.
     #[inline]
-    pub fn scan(&self, mut visit: impl FnMut(Point, Surroundings)) {
+    fn scan(&self, mut visit: impl FnMut(Point, Surroundings)) {
         let rows = self.rows();
         let (mut rows, mut y) = (&rows[..], i64::MIN);
         while let Some((top, _)) = rows.first() {
@@ -144,21 +164,33 @@ impl CellList {
 
     /// The next generation on the plane, in a rule without B0.
     pub fn step(&self, table: &Table) -> Self {
-        self.step_watched(table, |_, _| {})
+        let mut next = Vec::with_capacity(self.len() * 3 / 2 + 32);
+        self.keep_scanned(&mut next, |point, around| (point, table.lives(around.bits)));
+        Self(next)
     }
 
-    /// Like `step`, and tells `watch` of each scanned point's surroundings and whether it lives.
+    /// Sets `visits` to the points whose neighbourhood is `wanted`, which the empty one is not.
+    pub fn select(&self, wanted: &[bool; FULL + 1], visits: &mut Vec<(Point, Surroundings)>) {
+        self.keep_scanned(visits, |point, around| ((point, around), wanted[around.bits & FULL]));
+    }
+
+    /// Every item is written, and overwritten unless it is kept: a branch on that would often be mispredicted.
     #[inline]
-    pub fn step_watched(&self, table: &Table, mut watch: impl FnMut(Surroundings, bool)) -> Self {
-        let mut next = Vec::with_capacity(self.len() + self.len() / 8);
-        self.scan(|point, surroundings| {
-            let lives = table.lives(surroundings.bits);
-            watch(surroundings, lives);
-            if lives {
-                next.push(point);
+    fn keep_scanned<T: Copy + Default>(
+        &self,
+        kept: &mut Vec<T>,
+        judge: impl Fn(Point, Surroundings) -> (T, bool),
+    ) {
+        let mut count = 0;
+        self.scan(|point, around| {
+            if count == kept.len() {
+                kept.resize(count + self.len() / 4 + 16, T::default());
             }
+            let is_kept;
+            (kept[count], is_kept) = judge(point, around);
+            count += usize::from(is_kept);
         });
-        Self(next)
+        kept.truncate(count);
     }
 
     /// The groups that chains of cells link, with no link longer than `reach`.

@@ -50,21 +50,39 @@ impl<T: Copy + Default + Eq + Hash> Numbering<T> {
     }
 }
 
+/// Numbers `ids` in order of arrival, and returns the old id of each new one.
+fn renumber(ids: &mut [NodeId]) -> Vec<NodeId> {
+    let end = ids.iter().max().map_or(0, |id| id.index()) + 1;
+    // An array is quicker than a map, unless the ids are a small part of a large table.
+    if end > 4 * ids.len() {
+        let mut numbering = Numbering::default();
+        ids.iter_mut().for_each(|id| *id = numbering.id(*id));
+        return numbering.values;
+    }
+    let (mut new_ids, mut old_ids) = (vec![NodeId::EMPTY; end], vec![NodeId::EMPTY]);
+    for id in ids.iter_mut().filter(|id| !id.is_empty()) {
+        if new_ids[id.index()].is_empty() {
+            new_ids[id.index()] = NodeId(old_ids.len() as u32);
+            old_ids.push(*id);
+        }
+        *id = new_ids[id.index()];
+    }
+    old_ids
+}
+
 impl Tree {
     /// Copies what lies under `root`.
     pub fn gather(nodes: &impl Nodes, root: Square) -> Self {
-        let mut wanted = Numbering::default();
-        let quadrants = root.quadrants.map(|id| wanted.id(id));
-        let mut branches = Vec::new();
+        let mut quadrants = root.quadrants;
+        let (mut wanted, mut branches) = (renumber(&mut quadrants), Vec::new());
         for level in (BRANCH_LEVEL..root.level).rev() {
-            let ids = std::mem::take(&mut wanted).values;
             // Reading first and renumbering afterwards lets the reads miss the cache together.
-            let mut copies: Vec<Quadrants> = ids.iter().map(|&id| nodes.quadrants(level, id)).collect();
-            copies.as_flattened_mut().iter_mut().for_each(|child| *child = wanted.id(*child));
+            let mut copies: Vec<Quadrants> = wanted.iter().map(|&id| nodes.quadrants(level, id)).collect();
+            wanted = renumber(copies.as_flattened_mut());
             branches.push(copies);
         }
         branches.reverse();
-        let leaves = wanted.values.iter().map(|&id| nodes.leaf(id)).collect();
+        let leaves = wanted.iter().map(|&id| nodes.leaf(id)).collect();
         Self { leaves, branches, root: Square { level: root.level, quadrants } }
     }
 

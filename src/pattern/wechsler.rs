@@ -8,34 +8,66 @@ fn digit(value: i64) -> char {
     char::from_digit(value as u32, 36).expect("columns and gaps are below 36")
 }
 
-/// `cells` are counted from the corner of their bounding box, which has this `size`.
-pub(crate) fn encode(cells: impl Iterator<Item = Point>, size: Point) -> String {
-    let mut columns = vec![0u8; ((size.y + STRIP_ROWS - 1) / STRIP_ROWS * size.x) as usize];
-    for cell in cells {
-        columns[(cell.y / STRIP_ROWS * size.x + cell.x) as usize] |= 1 << (cell.y % STRIP_ROWS);
-    }
-    let mut text = String::new();
-    for strip in columns.chunks(size.x as usize) {
-        let mut gap = 0;
-        for &column in strip {
-            if column == 0 {
-                gap += 1;
-                continue;
-            }
-            while gap >= 40 {
-                text.push_str("yz");
-                gap -= 39;
-            }
-            match std::mem::take(&mut gap) {
-                short @ ..=3 => text.push_str(["", "0", "w", "x"][short as usize]),
-                long => text.extend(['y', digit(long - 4)]),
-            }
-            text.push(digit(column.into()));
+/// The value of each column of each strip.
+pub(crate) struct Strips {
+    columns: Vec<u8>,
+    width: usize,
+}
+
+impl Strips {
+    /// `cells` are counted from the corner of their bounding box, which has this `size`.
+    #[inline]
+    pub fn new(cells: impl Iterator<Item = Point>, size: Point) -> Self {
+        const ROWS: u32 = STRIP_ROWS as u32;
+        let width = size.x as usize;
+        let mut columns = vec![0u8; (size.y as usize).div_ceil(ROWS as usize) * width];
+        for cell in cells {
+            columns[(cell.y as u32 / ROWS) as usize * width + cell.x as usize] |= 1 << (cell.y as u32 % ROWS);
         }
-        text.push('z');
+        Self { columns, width }
     }
-    text.pop();
-    text
+
+    /// Swaps left and right.
+    pub fn mirror(&mut self) {
+        self.columns.chunks_mut(self.width).for_each(<[u8]>::reverse);
+    }
+
+    /// At most the length of the code, and far quicker to find. A gap takes a character, or two from 4 on.
+    pub fn least_length(&self) -> usize {
+        let length = |strip: &[u8]| {
+            let with_gap = |&[a, b, c, d, column]: &[u8; 5]| {
+                u32::from(u8::from(column != 0) * (1 + u8::from(d == 0) + u8::from(a | b | c | d == 0)))
+            };
+            let first = strip.iter().take(4).filter(|&&column| column != 0).count();
+            first + strip.array_windows().map(with_gap).sum::<u32>() as usize + 1
+        };
+        self.columns.chunks(self.width).map(length).sum::<usize>() - 1
+    }
+
+    pub fn encode(&self) -> String {
+        let mut text = String::new();
+        for strip in self.columns.chunks(self.width) {
+            let mut gap = 0;
+            for &column in strip {
+                if column == 0 {
+                    gap += 1;
+                    continue;
+                }
+                while gap >= 40 {
+                    text.push_str("yz");
+                    gap -= 39;
+                }
+                match std::mem::take(&mut gap) {
+                    short @ ..=3 => text.push_str(["", "0", "w", "x"][short as usize]),
+                    long => text.extend(['y', digit(long - 4)]),
+                }
+                text.push(digit(column.into()));
+            }
+            text.push('z');
+        }
+        text.pop();
+        text
+    }
 }
 
 /// The cells, from (0, 0), or the text from the first fault on.

@@ -1,7 +1,8 @@
 //! The canonical apgcode of a cycle: the shortest over its phases and orientations.
 
 use super::phases::Periodic;
-use crate::pattern::{CellList, Orientation, Point, Rule, wechsler};
+use crate::pattern::wechsler::Strips;
+use crate::pattern::{CellList, Orientation, Point, Rule};
 
 pub(super) const EMPTY: &str = "xs0_0";
 
@@ -19,6 +20,16 @@ pub(super) struct Canonical {
     best: Option<String>,
 }
 
+fn keep_better(best: &mut Option<String>, strips: &Strips) {
+    let longest = best.as_ref().map_or(MOST_CHARACTERS, String::len);
+    if strips.least_length() <= longest {
+        let code = strips.encode();
+        if code.len() < longest || (code.len() == longest && best.as_ref().is_none_or(|best| code < *best)) {
+            *best = Some(code);
+        }
+    }
+}
+
 impl Canonical {
     pub fn new(rule: &Rule) -> Self {
         Self { orientations: orientations(rule).collect(), best: None }
@@ -29,12 +40,14 @@ impl Canonical {
         if (area.size().x + 2).saturating_mul(area.size().y + 2) > MOST_AREA {
             return;
         }
-        for orientation in &self.orientations {
+        for orientation in self.orientations.iter().filter(|orientation| orientation.0 % 2 == 0) {
             let cells = phase.iter().map(|&cell| orientation.place(cell, area));
-            let code = wechsler::encode(cells, orientation.of_size(area.size()));
-            let is_better = self.best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best));
-            if is_better && code.len() <= MOST_CHARACTERS {
-                self.best = Some(code);
+            let mut strips = Strips::new(cells, orientation.of_size(area.size()));
+            keep_better(&mut self.best, &strips);
+            // The orientation after this one is its mirror image.
+            if self.orientations.len() > 1 {
+                strips.mirror();
+                keep_better(&mut self.best, &strips);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The census and the lifespan of a pattern that stabilises.
 
 use super::census::Census;
-use super::islands::separate;
+use super::islands;
 use super::lifespan::{Cluster, lifespan};
 use super::phases::{Periodic, range};
 use super::{Identity, OutOfReach};
@@ -33,14 +33,13 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, origin:
         let (mut census, mut found, mut populations) = (Census::default(), Vec::new(), Vec::new());
         for flock in proof.forecast.flocks(universe)? {
             let flock = shortened(universe, &flock.cells, proof.forecast.lap, flock.moved_in_lap)?;
-            let parts = separate(universe, &flock)?;
-            census.add_all(universe, &parts.objects, flock.period)?;
+            let objects = islands::objects(universe, &flock, &mut identity.left_out)?;
+            census.add_all(universe, &objects, flock.period)?;
             populations.push(flock.survey(universe, |_, _, _| Ok(()))?.populations);
-            found.push(Cluster::all(universe, parts.clusters, flock.period)?);
-            identity.left_out.extend(parts.caveat);
+            let apart = islands::clusters(universe, &flock)?;
+            found.push(Cluster::all(universe, apart, flock.period)?);
             flocks.push(flock);
         }
-        identity.left_out.dedup();
         let period = populations.iter().map(Vec::len).fold(1, num_integer::lcm);
         let total = |at: usize| populations.iter().map(|counts| counts[at % counts.len()]).sum();
         identity.population_range = Some(range((0..period).map(total)));

@@ -2,7 +2,7 @@
 
 use super::apgcode::{Canonical, orientations};
 use super::census::Census;
-use super::islands::separate;
+use super::islands;
 use super::key::Key;
 use super::phases::{Periodic, range};
 use super::symmetry::Symmetry;
@@ -85,13 +85,13 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, origin:
     if universe.rule().grid.is_none() {
         identity.attempt("census", |identity| {
             let periodic = periodic.ok_or(OutOfReach)?;
-            let (parts, mut census) = (separate(universe, &periodic)?, Census::default());
-            match (&parts.objects[..], &identity.apgcode) {
+            let (objects, mut census) =
+                (islands::objects(universe, &periodic, &mut identity.left_out)?, Census::default());
+            match (&objects[..], &identity.apgcode) {
                 ([_], Some(apgcode)) => census.add_known(apgcode.clone(), &periodic),
-                _ => census.add_all(universe, &parts.objects, periodic.period)?,
+                _ => census.add_all(universe, &objects, periodic.period)?,
             }
             identity.census = Some(census.finish(universe.rule()));
-            identity.left_out.extend(parts.caveat);
             Ok(())
         });
     }

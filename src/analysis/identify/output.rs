@@ -2,7 +2,7 @@
 
 use super::ash::shortened;
 use super::census::Census;
-use super::islands::separate;
+use super::islands;
 use super::key::Key;
 use super::phases::afford;
 use super::{Identity, OutOfReach};
@@ -25,12 +25,10 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, proof: 
                 continue;
             };
             let batch = shortened(universe, &cells.to_pattern(), proof.forecast.lap, *moved_in_lap)?;
-            let parts = separate(universe, &batch)?;
-            census.add_all(universe, &parts.objects, batch.period)?;
-            identity.left_out.extend(parts.caveat);
+            let objects = islands::objects(universe, &batch, &mut identity.left_out)?;
+            census.add_all(universe, &objects, batch.period)?;
             output_period = num_integer::lcm(output_period, batch.period);
         }
-        identity.left_out.dedup();
         let mut output = census.finish(universe.rule());
         output.iter_mut().for_each(|object| object.count /= lap / period);
         identity.output = Some(output);
