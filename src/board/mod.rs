@@ -162,6 +162,7 @@ mod tests {
     fn every_spelling_gives_the_same_board() {
         let texts = [
             "0 0 0\n0 7 0\n0 0 0",
+            "0E+00 0 0\n0 7.000000000000000000e+00 0\n0 0 0",
             "\u{feff}0,0,0,\r\n0,7,0,\r\n\r\n0,0,0,\r\n,,,",
             "sep=;\n0;0;0\n0;7,0;0\n0;0;0",
             "\"0\"\t\"0\"\t\"0\"\r0, 7, 0\r0 0 0",

@@ -69,7 +69,12 @@ fn ages<'a>(values: impl Iterator<Item = &'a str>, row: usize) -> Result<Vec<u64
         // `3.0` and `3,00` are 3, but `3.000` may be three thousand.
         let whole =
             [".0", ",0", ".00", ",00"].iter().find_map(|zeros| value.strip_suffix(zeros)).unwrap_or(value);
-        match whole.parse::<i128>() {
+        // NumPy saves 3 as 3.000000000000000000e+00. A float is exact only up to 2^53.
+        let is_exact = |float: &f64| value.contains(['e', 'E']) && float.fract() == 0.0 && float.abs() < 9e15;
+        match whole
+            .parse::<i128>()
+            .or_else(|error| value.parse().ok().filter(is_exact).map(|float| float as i128).ok_or(error))
+        {
             Ok(..0) => Err(BoardError::Negative { row, column }),
             Ok(age) => u64::try_from(age).map_err(|_| BoardError::TooOld { row, column }),
             Err(_) => Err(BoardError::NotANumber { row, column, found: value.chars().take(40).collect() }),

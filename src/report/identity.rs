@@ -2,7 +2,7 @@
 
 use super::facts::{Facts, ObjectLine};
 use super::speed::compass;
-use super::text::{decimals, harmless};
+use super::text::{cells, decimals, harmless};
 use std::io::{self, Write};
 
 /// A census may have thousands of kinds. `--json` has them all.
@@ -107,7 +107,7 @@ fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         ("author", one(facts.author.clone())),
         (
             "as given",
-            one(given.map(|(cells, (width, height))| format!("{cells} cells in {width} x {height}"))),
+            one(given.map(|(count, (width, height))| format!("{} in {width} x {height}", cells(count)))),
         ),
         ("population", one(range.filter(|_| !is_ash))),
         ("final population", one(final_population)),
@@ -132,7 +132,7 @@ fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         ),
         ("census", objects_that(false)),
         ("escaping", objects_that(true)),
-        ("growth", one(facts.growth_per_period.map(|cells| format!("{} cells a period", decimals(cells))))),
+        ("growth", one(facts.growth_per_period.map(|gain| format!("{} a period", cells(decimals(gain)))))),
         ("output a period", object_lines(facts.output.iter().flatten())),
         (
             "growth",

@@ -39,6 +39,12 @@ pub fn decimals(value: f64) -> String {
     ((value * 100.0 + 1e-7).round() / 100.0).to_string()
 }
 
+/// Such as `1 cell` or `5 cells`.
+pub fn cells(count: impl std::fmt::Display) -> String {
+    let count = count.to_string();
+    format!("{count} cell{}", if count == "1" { "" } else { "s" })
+}
+
 /// Minus infinity for zero.
 pub fn log2(value: &BigUint) -> f64 {
     let shift = value.bits().saturating_sub(64);

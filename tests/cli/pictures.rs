@@ -102,7 +102,7 @@ fn a_period_map_has_each_cell_once() {
     let sandbox = Sandbox::new();
     sandbox.write("both.rle", "3o7b2bo4bo$10b2ob4ob2o$12bo4bo!");
     let key = sandbox.output("render blinker --period-map --output map.svg");
-    assert_eq!(key, "#141821 period 1: 1 cells\n#969ba5 period 2: 4 cells\n");
+    assert_eq!(key, "#141821 period 1: 1 cell\n#969ba5 period 2: 4 cells\n");
     assert_eq!(sandbox.output("render both.rle --period-map --output map.png").matches("period").count(), 3);
     assert_eq!(sandbox.run("render glider --period-map --output map.png").status, 2);
 }

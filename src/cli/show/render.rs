@@ -7,7 +7,7 @@ use crate::cli::outcome::{Failure, Outcome, Status};
 use crate::cli::{console, input, output, signals};
 use crate::picture::encode::css;
 use crate::picture::{Picture, Viewport, united};
-use crate::report::json_line;
+use crate::report::{json_line, text};
 use clap::Args;
 use lifequery::{BigUint, Bounds, Fate, Limits, Pattern, cell_periods, find_fate, parse_count, run};
 use num_traits::{ToPrimitive, Zero};
@@ -145,7 +145,7 @@ pub fn render(options: &Options, json: bool) -> Outcome {
         None => (Picture::of_pattern(&pattern, &view), Vec::new()),
     };
     let layers = || map.iter().flat_map(|map| &map.1).zip(&colours);
-    let label = |(own, cells): &(u64, Pattern)| format!("period {own}: {} cells", cells.population());
+    let label = |(own, cells): &(u64, Pattern)| format!("period {own}: {}", text::cells(cells.population()));
     let key: Vec<_> = layers().map(|(layer, &colour)| (colour, label(layer))).collect();
     let title = pattern.name().map_or(options.pattern.to_string_lossy(), Into::into);
     output::save(&options.output, |out| match is_svg {
