@@ -35,7 +35,7 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, proof: 
         identity.growth_per_period = Some(growth_per_lap(universe, proof, output_period)? / (lap / period));
         Ok(())
     });
-    identity.attempt("object key", |identity| {
+    identity.attempt("the key that finds it in a library", |identity| {
         identity.object_key = object_key(universe, proof, period)?;
         Ok(())
     });
