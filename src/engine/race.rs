@@ -5,8 +5,9 @@
 //! second. What a trial gains is kept.
 
 use super::kernel::KERNEL_GENERATIONS;
-use super::{State, Universe};
+use super::{Milestone, State, Universe};
 use crate::limits::Engine;
+use num_traits::ToPrimitive;
 use std::time::Duration;
 
 const FIRST_STINT_SECONDS: f64 = 0.004;
@@ -108,13 +109,19 @@ impl Universe {
         let trial = |engine: Engine| {
             let length = match engine {
                 Engine::Hashlife => hashlife_trial(race, remaining),
-                Engine::Streamlife => self.streamlife_trial(race, remaining),
+                Engine::Streamlife => self.streamlife_trial(race, self.outlook(state, remaining)),
                 Engine::Tiles => self.tile_trial(race, state, remaining),
             };
             Some(Stint::new(engine, length?))
         };
         let trial = ENGINES.into_iter().filter(is_rested).find_map(trial);
         race.stint = trial.unwrap_or(Stint::new(race.leader, race.elapsed_seconds));
+    }
+
+    /// The generations that are likely to follow. In a search, or a series of short steps, there is no telling.
+    fn outlook(&self, state: &State, remaining: f64) -> f64 {
+        let is_series = state.generation.to_f64().is_some_and(|done| done > 16.0 * remaining);
+        if is_series || matches!(self.milestone, Milestone::Searched(_)) { f64::INFINITY } else { remaining }
     }
 
     fn streamlife_trial(&self, race: &Race, remaining: f64) -> Option<f64> {

@@ -68,7 +68,7 @@ fn rows_that_were_lost_or_cut_short_are_written_again() {
 
 #[test]
 fn a_signal_saves_prints_what_is_known_and_exits_130() {
-    let searching = "period r-pentomino --rule B2/S --timeout none";
+    let searching = "period r-pentomino --rule B1/S --timeout none";
     for (signal, job, known) in
         [("-INT", ENDLESS, "population"), ("-TERM", ENDLESS, "population"), ("-INT", searching, "undecided")]
     {
