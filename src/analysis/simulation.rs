@@ -3,9 +3,8 @@
 use super::lookout::Lookout;
 use crate::engine::{State, Tuning, Universe};
 use crate::limits::{Limits, Stopped};
-use crate::pattern::{Notes, Pattern};
+use crate::pattern::Pattern;
 use num_bigint::BigUint;
-use std::sync::Arc;
 
 /// The pattern after `generations`.
 ///
@@ -44,26 +43,19 @@ pub struct Simulation {
     universe: Universe,
     state: State,
     lookout: Lookout,
-    first_generation: BigUint,
-    notes: Arc<Notes>,
+    first: Pattern,
 }
 
 impl Simulation {
     /// Starts at `pattern`. The timeout counts from now.
     pub fn new(pattern: &Pattern, limits: &Limits) -> Result<Self, Stopped> {
         let (universe, state) = Universe::of(pattern, limits, Tuning::default())?;
-        Ok(Self {
-            universe,
-            state,
-            lookout: Lookout::default(),
-            first_generation: pattern.generation.clone(),
-            notes: pattern.notes.clone(),
-        })
+        Ok(Self { universe, state, lookout: Lookout::default(), first: pattern.clone() })
     }
 
     /// The generation reached: the pattern's own count plus all that has been run.
     pub fn generation(&self) -> BigUint {
-        &self.first_generation + &self.state.generation
+        &self.first.generation + &self.state.generation
     }
 
     /// Runs for `generations`. If it is stopped, the simulation stays at some generation on the way.
@@ -77,14 +69,17 @@ impl Simulation {
     pub fn advance_toward(&mut self, goal: &BigUint) -> Result<bool, Stopped> {
         if self.generation() < *goal {
             self.state =
-                self.lookout.leap(&mut self.universe, &self.state, &(goal - &self.first_generation))?;
+                self.lookout.leap(&mut self.universe, &self.state, &(goal - &self.first.generation))?;
         }
         Ok(self.generation() >= *goal)
     }
 
     /// The cells at the generation reached. This works after a timeout or a cancellation too.
     pub fn pattern(&mut self) -> Result<Pattern, Stopped> {
+        if self.state.generation == BigUint::ZERO {
+            return Ok(self.first.clone());
+        }
         let cells = self.universe.snapshot(&self.state)?;
-        Ok(Pattern { generation: self.generation(), notes: self.notes.clone(), ..cells })
+        Ok(Pattern { generation: self.generation(), notes: self.first.notes.clone(), ..cells })
     }
 }

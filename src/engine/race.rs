@@ -109,7 +109,7 @@ impl Universe {
         let trial = |engine: Engine| {
             let length = match engine {
                 Engine::Hashlife => hashlife_trial(race, remaining),
-                Engine::Streamlife => self.streamlife_trial(race, self.outlook(state, remaining)),
+                Engine::Streamlife => self.streamlife_trial(race, self.outlook(race, state, remaining)),
                 Engine::Tiles => self.tile_trial(race, state, remaining),
             };
             Some(Stint::new(engine, length?))
@@ -118,10 +118,13 @@ impl Universe {
         race.stint = trial.unwrap_or(Stint::new(race.leader, race.elapsed_seconds));
     }
 
-    /// The generations that are likely to follow. In a search, or a series of short steps, there is no telling.
-    fn outlook(&self, state: &State, remaining: f64) -> f64 {
+    /// The generations that are likely to follow. A search, or a series of short steps, that has lasted a
+    /// while may go on for any time.
+    fn outlook(&self, race: &Race, state: &State, remaining: f64) -> f64 {
+        const A_WHILE_SECONDS: f64 = 0.6;
         let is_series = state.generation.to_f64().is_some_and(|done| done > 16.0 * remaining);
-        if is_series || matches!(self.milestone, Milestone::Searched(_)) { f64::INFINITY } else { remaining }
+        let is_open = is_series || matches!(self.milestone, Milestone::Searched(_));
+        if is_open && race.elapsed_seconds >= A_WHILE_SECONDS { f64::INFINITY } else { remaining }
     }
 
     fn streamlife_trial(&self, race: &Race, remaining: f64) -> Option<f64> {
@@ -145,6 +148,8 @@ impl Universe {
         /// would need to finish.
         const HEAD_START_SECONDS: f64 = 0.25;
         const HEAD_START_SHARE: f64 = 1.0 / 32.0;
+        /// In a rule with a slow kernel, the start lasts as long as this many passes over a tile.
+        const HEAD_START_PASSES: f64 = 1.0e6;
         const LEAST_GAIN: f64 = 1.5;
         let threads = self.crew.solvers.len() as f64;
         let pass_seconds = self.kernel.seconds_per_tile() / threads;
@@ -153,7 +158,7 @@ impl Universe {
         };
         let horizon = remaining.min(race.leading_rate * 32.0 * race.elapsed_seconds).min(f64::from(u32::MAX));
         let mut most_tiles = horizon / race.leading_rate / LEAST_GAIN / seconds_per_tile(horizon);
-        if race.elapsed_seconds < HEAD_START_SECONDS {
+        if race.elapsed_seconds < HEAD_START_SECONDS.max(HEAD_START_PASSES * pass_seconds * threads) {
             most_tiles =
                 most_tiles.min(race.elapsed_seconds / HEAD_START_SHARE / seconds_per_tile(remaining));
         }

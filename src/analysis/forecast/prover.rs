@@ -1,7 +1,7 @@
 //! The search's lane for patterns that spread: probes suggest laps, and trials test the forecasts.
 //!
 //! The *near* probe samples from generation 0 on, and finds long periods. The *far* probe samples for a
-//! while at generations that double, and finds what settles late.
+//! while at generations that double, and finds what settles late. It gets two thirds of the work.
 
 use super::Forecast;
 use super::emitter::Trail;
@@ -82,7 +82,7 @@ impl Prover {
             }
         } else {
             let open = self.open_probes(limit);
-            self.current = usize::from(!open[0] || (open[1] && self.charged[1] < self.charged[0]));
+            self.current = usize::from(!open[0] || (open[1] && self.charged[1] < 2 * self.charged[0]));
             self.probe(universe)?;
         }
         self.charged[self.current] += universe.work().total - before + 1;

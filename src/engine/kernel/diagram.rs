@@ -20,16 +20,18 @@ const ORDERS: [[u8; 9]; 4] = [
 
 #[derive(Clone)]
 pub(super) struct Diagram {
-    /// The slots of a cell, of the result if it is alive, and of the result if it is dead. Each node
-    /// writes the next slot after `ALIVE`.
-    nodes: Vec<[u8; 3]>,
+    /// Each cell with the nodes that ask about it: the slots of the result if it is alive, and if it is dead.
+    /// Each node writes the next slot after `ALIVE`.
+    layers: Vec<(u8, Vec<[u8; 2]>)>,
     result: u8,
 }
 
 impl Diagram {
     pub fn new(table: &Table) -> Self {
         let diagrams = ORDERS.iter().map(|order| Self::in_order(table, order));
-        diagrams.min_by_key(|diagram| diagram.nodes.len()).expect("there are orders")
+        diagrams
+            .min_by_key(|diagram| diagram.layers.iter().map(|layer| layer.1.len()).sum::<usize>())
+            .expect("there are orders")
     }
 
     /// Builds from the last cell up, so that a node's inputs come well before it.
@@ -49,7 +51,8 @@ impl Diagram {
             };
             slots = slots.as_chunks().0.iter().map(join).collect();
         }
-        Self { nodes, result: slots[0] }
+        let layer = |nodes: &[[u8; 3]]| (nodes[0][0], nodes.iter().map(|node| [node[1], node[2]]).collect());
+        Self { layers: nodes.chunk_by(|a, b| a[0] == b[0]).map(layer).collect(), result: slots[0] }
     }
 }
 
@@ -96,15 +99,15 @@ impl Logic for Interpreter<'_> {
                 }
             }
             let mut slot = ALIVE;
-            for &[cell, if_alive, if_dead] in &diagram.nodes {
-                slot = slot.wrapping_add(1);
-                for half in 0..2 {
-                    let cells: V = self.load(simd, cell, half);
-                    self.store(
-                        slot,
-                        half,
-                        select(cells, self.load(simd, if_alive, half), self.load(simd, if_dead, half)),
-                    );
+            for (cell, nodes) in &diagram.layers {
+                // Loads are the limit, so the cell stays in registers.
+                let cells: [V; 2] = [self.load(simd, *cell, 0), self.load(simd, *cell, 1)];
+                for &[if_alive, if_dead] in nodes {
+                    slot = slot.wrapping_add(1);
+                    let low = select(cells[0], self.load(simd, if_alive, 0), self.load(simd, if_dead, 0));
+                    let high = select(cells[1], self.load(simd, if_alive, 1), self.load(simd, if_dead, 1));
+                    self.store(slot, 0, low);
+                    self.store(slot, 1, high);
                 }
             }
             (bitmap[first], bitmap[first + 1]) =
