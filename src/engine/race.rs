@@ -151,6 +151,8 @@ impl Universe {
         /// In a rule with a slow kernel, the start lasts as long as this many passes over a tile.
         const HEAD_START_PASSES: f64 = 1.0e6;
         const LEAST_GAIN: f64 = 1.5;
+        const SHARED_SECONDS: f64 = 1.0;
+        const MOST_SHARED_TILES: f64 = 8192.0;
         let threads = self.crew.solvers.len() as f64;
         let pass_seconds = self.kernel.seconds_per_tile() / threads;
         let seconds_per_tile = |generations: f64| {
@@ -162,7 +164,11 @@ impl Universe {
             most_tiles =
                 most_tiles.min(race.elapsed_seconds / HEAD_START_SHARE / seconds_per_tile(remaining));
         }
-        self.count_tiles(state, most_tiles).map(|_| 2.0 * race.elapsed_seconds)
+        // The lanes of a search go the same way, and only Hashlife passes what it learns on to the others.
+        let is_shared =
+            matches!(self.milestone, Milestone::Searched(_)) && race.elapsed_seconds < SHARED_SECONDS;
+        let tiles = self.count_tiles(state, most_tiles)?;
+        (!is_shared || tiles > MOST_SHARED_TILES).then_some(2.0 * race.elapsed_seconds)
     }
 }
 
