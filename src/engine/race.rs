@@ -103,6 +103,12 @@ impl Universe {
             return;
         }
         race.end_stint();
+        // A collection may drop what an interrupted jump has done, so short jobs in tight memory go undisturbed.
+        const UNDISTURBED_SECONDS: f64 = 20.0;
+        if race.leader == Engine::Hashlife && race.elapsed_seconds < UNDISTURBED_SECONDS && self.is_tight() {
+            race.stint = Stint::new(Engine::Hashlife, UNDISTURBED_SECONDS);
+            return;
+        }
         let is_rested = |&engine: &Engine| {
             engine != race.leader && race.rests_until[engine as usize] <= race.elapsed_seconds
         };
@@ -116,6 +122,10 @@ impl Universe {
         };
         let trial = ENGINES.into_iter().filter(is_rested).find_map(trial);
         race.stint = trial.unwrap_or(Stint::new(race.leader, race.elapsed_seconds));
+    }
+
+    fn is_tight(&self) -> bool {
+        !self.has_room(2 * self.store.bytes())
     }
 
     /// The generations that are likely to follow. A search, or a series of short steps, that has lasted a
@@ -134,7 +144,7 @@ impl Universe {
         const AMPLE_SECONDS: f64 = 10.0;
         let length = race.elapsed_seconds.min(AMPLE_SECONDS + race.elapsed_seconds / 16.0);
         // A lost trial leaves nothing behind, and in tight memory it also costs Hashlife its memo.
-        let cost = if self.has_room(2 * self.store.bytes()) { length } else { 4.0 * length };
+        let cost = if self.is_tight() { 4.0 * length } else { length };
         let is_due = race.leader == Engine::Hashlife && length >= LEAST_SECONDS;
         let is_cheap = 10.0 * cost < remaining / race.leading_rate;
         (is_due && is_cheap && self.share_of_crossings() >= LEAST_CROSSINGS).then_some(length)
