@@ -65,7 +65,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Runs toward generation `goal`, for a few seconds at most, and says whether it is there.
+    /// Runs toward generation `goal`, for some seconds at most (a minute in tight memory), and says whether it is there.
     pub fn advance_toward(&mut self, goal: &BigUint) -> Result<bool, Stopped> {
         if self.generation() < *goal {
             self.state =

@@ -41,14 +41,22 @@ impl Step {
 /// How long a jump may take.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
-    /// A value of `Work::total`.
-    pub until_work: u64,
+    /// The work before the jump, and how much more it may take.
+    pub began: u64,
+    pub lookups: u64,
     pub deadline: Option<Instant>,
 }
 
 impl Allowance {
-    pub fn is_spent(&self, work: u64) -> bool {
-        work >= self.until_work || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    /// After a collection, the memo no longer has all that a jump has done, so giving it up is dearer.
+    pub fn is_out_of_work(&self, universe: &Universe) -> bool {
+        const PATIENCE_WHEN_COLLECTING: u64 = 8;
+        let patience = if universe.collections > 0 { PATIENCE_WHEN_COLLECTING } else { 1 };
+        universe.work().total - self.began >= self.lookups.saturating_mul(patience)
+    }
+
+    pub fn is_spent(&self, universe: &Universe) -> bool {
+        self.is_out_of_work(universe) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
 
@@ -157,7 +165,7 @@ impl Universe {
             // A small job is over before another thread could wake.
             let together = spent >= self.tuning.lookups_alone;
             if together {
-                if allowance.is_spent(self.work().total) {
+                if allowance.is_spent(self) {
                     return Err(Halt::GaveUp {
                         progress_log2: self.crew.solvers[0].progress_log2(base_level),
                     });

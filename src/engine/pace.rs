@@ -1,4 +1,5 @@
-//! Any number of generations, as a series of leaps that each take a few seconds at most.
+//! Any number of generations, as a series of leaps that each take a few seconds at most, or about a
+//! minute once memory is tight.
 //!
 //! The count's low bits go first, so a growing pattern takes its short jumps while it is small. A jump
 //! that proves too long is given up for shorter ones, which find its partial results in the memo. So
@@ -145,9 +146,9 @@ impl Universe {
         // Sweeping is the price of splitting a run, so it is held to a few percent.
         let target =
             self.tuning.lookups_per_leap.max(pace.sweep_lookups.saturating_mul(self.tuning.leap_to_sweep));
-        let until_work =
-            if is_shortest { u64::MAX } else { jump_began.saturating_add(target.saturating_mul(PATIENCE)) };
-        let (allowance, sweeping) = (Allowance { until_work, deadline }, self.work().sweeping);
+        let lookups = if is_shortest { u64::MAX } else { target.saturating_mul(PATIENCE) };
+        let (allowance, sweeping) =
+            (Allowance { began: *jump_began, lookups, deadline }, self.work().sweeping);
         let jump = if engine == Engine::Hashlife {
             let united = self.united(state)?;
             self.jump::<1>(&united, step, allowance)
@@ -173,7 +174,7 @@ impl Universe {
             }
             Err(Halt::GaveUp { progress_log2 }) => (step.generations().bits() - 1) as f64 + progress_log2,
         };
-        if self.work().total >= until_work {
+        if allowance.is_out_of_work(self) {
             (pace.stride_log2, *jump_began) =
                 ((done_log2 as usize).clamp(KERNEL_STEP_LOG2, log2 - 1), self.work().total);
         }

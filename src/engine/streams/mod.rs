@@ -206,7 +206,7 @@ impl<'a> Flow<'a> {
         let bytes = self.universe.streams.motion.bytes();
         self.universe.streams.motion_bytes = bytes;
         self.require(bytes < MOST_MOTION_BYTES && self.universe.has_room(0))?;
-        if self.allowance.is_spent(work) { Err(Halt::GaveUp { progress_log2: 0.0 }) } else { Ok(()) }
+        if self.allowance.is_spent(self.universe) { Err(Halt::GaveUp { progress_log2: 0.0 }) } else { Ok(()) }
     }
 
     fn routes(&mut self, level: usize, squares: &[Pair<Quadrants>]) -> Vec<Route> {
