@@ -147,7 +147,11 @@ struct Cursor {
     prefix: Option<u32>,
     highest_state: u8,
     allowance: Allowance,
+    /// Room for the starts and lengths of live runs.
+    runs: [[u64; 2]; RUNS_AT_ONCE],
 }
+
+const RUNS_AT_ONCE: usize = 256;
 
 /// Digits, if any, and the character after them, if any.
 #[inline(always)]
@@ -157,14 +161,15 @@ fn item(input: &[u8]) -> IResult<&[u8], (&[u8], Option<char>), ()> {
 
 impl Cursor {
     fn new(highest_state: u8, allowance: Allowance) -> Self {
-        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state, allowance }
+        let runs = [[0; 2]; RUNS_AT_ONCE];
+        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state, allowance, runs }
     }
 
     /// Returns the text after the `!`, if this line has it.
     fn read_line<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, Fault<'a>> {
         let mut input = line.as_bytes();
         loop {
-            input = self.read_short_runs(input);
+            input = self.read_plain_runs(input);
             let Ok((rest, (digits, symbol))) = item(input) else { break };
             let from = |left: usize| &line[line.len() - left..];
             let (whole_item, symbol_on) = (input.len(), input.len() - digits.len());
@@ -173,6 +178,7 @@ impl Cursor {
                 let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add((digit - b'0').into());
                 self.count = Some(count);
             }
+            self.allowance.check(self.raster.bytes()).map_err(|problem| problem.at(from(whole_item)))?;
             let Some(symbol) = symbol else { break };
             let state = match (symbol, self.prefix) {
                 ('b' | '.', None) => Some(0),
@@ -204,32 +210,31 @@ impl Cursor {
         Ok(None)
     }
 
-    /// Takes the `b` and `o` items that end within the current 64 cells, and returns the rest. Most of a
-    /// dense file goes this way, which has no branch that depends on the cells.
+    /// Takes `b` and `o` items with modest counts, and returns the rest. Most of a large file goes this way,
+    /// which has no branch that depends on the cells.
     #[inline(always)]
-    fn read_short_runs<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
-        if self.count.is_some() || self.prefix.is_some() || self.x >= MAX_SIDE {
+    fn read_plain_runs<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
+        const MOST_COUNT: u64 = u32::MAX as u64;
+        if self.count.is_some() || self.prefix.is_some() || self.x >= MAX_SIDE / 2 {
             return input;
         }
-        let (mut cells, mut column, mut count, mut taken) = (0u64, self.x % 64, 0u64, 0);
-        for (index, &byte) in input.iter().enumerate() {
+        let (mut x, mut count, mut live_runs, mut read) = (self.x, 0u64, 0, 0);
+        for &byte in input.iter().take(RUNS_AT_ONCE - 1) {
             let digit = u64::from(byte.wrapping_sub(b'0'));
             let (is_digit, is_live) = (digit < 10, byte == b'o');
             let run = select_unpredictable(is_digit, 0, count.max(1));
             count = select_unpredictable(is_digit, 10 * count + digit, 0);
-            let is_plain = select_unpredictable(is_digit, count != 0, is_live | (byte == b'b'));
-            if !is_plain | (column + run + count >= 64) {
+            if select_unpredictable(is_digit, count, u64::from(is_live | (byte == b'b'))).wrapping_sub(1)
+                >= MOST_COUNT
+            {
                 break;
             }
-            cells |= ((u64::from(is_live) << run) - u64::from(is_live)) << column;
-            (column, taken) = (column + run, select_unpredictable(is_digit, taken, index + 1));
+            self.runs[live_runs % RUNS_AT_ONCE] = [x, run];
+            (x, live_runs, read) = (x + run, live_runs + usize::from(is_live), read + 1);
         }
-        let word_start = self.x - self.x % 64;
-        if cells != 0 {
-            self.raster.add_word(self.y, word_start, cells);
-        }
-        self.x = word_start + column;
-        &input[taken..]
+        self.raster.add_runs(self.y, &self.runs[..live_runs]);
+        self.x = x;
+        &input[input[..read].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)..]
     }
 
     /// Lays down a run of dead (0) or live (1) cells, or of row ends (`None`).
@@ -244,7 +249,6 @@ impl Cursor {
         if state == Some(1) {
             self.raster.add_run(self.y, from, to - 1);
         }
-        self.allowance.check(self.raster.bytes())?;
         (self.x, self.y) = if state.is_some() { (to, self.y) } else { (0, to) };
         Ok(())
     }

@@ -83,8 +83,8 @@ const WORD_LOG2: usize = 6;
 pub(crate) struct Raster {
     builder: Builder,
     y: u64,
-    /// Runs added since the last row of leaves was closed.
-    open_runs: usize,
+    /// Added since the last row of leaves was closed.
+    open_spans: usize,
     cells: [Row; LEAF_SIDE],
     /// For each level from the leaves up, the two rows of nodes that `y` is in or next to.
     nodes: Vec<[Row; 2]>,
@@ -93,25 +93,29 @@ pub(crate) struct Raster {
 impl Raster {
     pub fn new() -> Self {
         let nodes = vec![Default::default(); ROOT_LEVEL - LEAF_LEVEL];
-        Self { builder: Builder::default(), y: 0, open_runs: 0, cells: Default::default(), nodes }
+        Self { builder: Builder::default(), y: 0, open_spans: 0, cells: Default::default(), nodes }
     }
 
     /// About the most memory in use until the tree is finished.
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.builder.bytes() + self.open_runs * size_of::<Span>()
+        self.builder.bytes() + self.open_spans * size_of::<Span>()
     }
 
     /// Makes cells `first..=last` of row `y` live.
     #[inline]
     pub fn add_run(&mut self, y: u64, first: u64, last: u64) {
-        self.row(y).fill(first, last, WORD_LOG2, |mask| mask);
+        self.add_runs(y, &[[first, last - first + 1]]);
     }
 
-    /// Adds cells to the 64 of row `y` that start at `x`, a multiple of 64.
+    /// Like `add_run`, for the starts and lengths of several.
     #[inline]
-    pub fn add_word(&mut self, y: u64, x: u64, cells: u64) {
-        self.row(y).add(x >> WORD_LOG2, x >> WORD_LOG2, cells);
+    pub fn add_runs(&mut self, y: u64, runs: &[[u64; 2]]) {
+        let row = self.row(y);
+        let before = row.0.len();
+        runs.iter()
+            .for_each(|&[first, length]| row.fill(first, first + (length - 1), WORD_LOG2, |mask| mask));
+        self.open_spans += row.0.len() - before;
     }
 
     #[inline]
@@ -119,14 +123,14 @@ impl Raster {
         if (y ^ self.y) >> LEAF_LEVEL != 0 {
             self.close_rows((y ^ self.y).ilog2() as usize);
         }
-        (self.y, self.open_runs) = (y, self.open_runs + 1);
+        self.y = y;
         &mut self.cells[y as usize % LEAF_SIDE]
     }
 
     /// Finishes the current row of nodes at each level up to `top_level`.
     fn close_rows(&mut self, top_level: usize) {
-        let Self { builder, y, open_runs, cells, nodes } = self;
-        *open_runs = 0;
+        let Self { builder, y, open_spans, cells, nodes } = self;
+        *open_spans = 0;
         let place = |row: &mut Row, first: u64, last: u64, id: NodeId| {
             row.fill(first, last, 1, |mask| u64::from(id.0) * (mask & 1 | (mask & 2) << 31));
         };
