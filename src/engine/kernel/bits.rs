@@ -1,12 +1,12 @@
 //! Logic on 512 cells at a time.
 
 use bytemuck::Pod;
-use fearless_simd::{Simd, SimdInt};
+use fearless_simd::{prelude::*, u8x64};
 
 /// 64 bytes, with a row of cells in each lane.
-pub(super) trait Rows<S: Simd>: SimdInt<S, Array: Pod> {}
+pub(super) trait Rows<S: Simd>: SimdInt<S, Array: Pod, ByteVector = u8x64<S>> {}
 
-impl<S: Simd, V: SimdInt<S, Array: Pod>> Rows<S> for V {}
+impl<S: Simd, V: SimdInt<S, Array: Pod, ByteVector = u8x64<S>>> Rows<S> for V {}
 
 /// A full adder for each bit: the ones, then the twos.
 #[inline(always)]
@@ -20,6 +20,12 @@ pub(super) fn add<S: Simd, V: Rows<S>>(a: V, b: V, c: V) -> [V; 2] {
 #[inline(always)]
 pub(super) fn select<S: Simd, V: Rows<S>>(mask: V, if_set: V, if_clear: V) -> V {
     ternary::<S, V, 0b1100_1010>(mask, if_set, if_clear).unwrap_or(mask & if_set | !mask & if_clear)
+}
+
+/// For each byte of `indices`, the byte of `table` that its low six bits choose.
+#[inline(always)]
+pub(super) fn pick_bytes<S: Simd>(table: u8x64<S>, indices: u8x64<S>) -> u8x64<S> {
+    table.swizzle_dyn(indices & 63)
 }
 
 /// Any function of three bits, where that is one instruction: bit 4a + 2b + c of `TABLE` is its value.

@@ -56,11 +56,11 @@ pub(super) struct Life;
 impl Counting for Life {
     #[inline(always)]
     fn next<S: Simd, V: Rows<S>>(&self, cells: V, Total { ones, twos, more_twos, fours }: Total<V>) -> V {
-        // A cell lives if the total is 3, or is 4 and it lived before.
-        if let Some(half_is_one) = ternary::<S, V, 0b0001_0100>(twos, more_twos, fours)
-            && let Some(half_is_two) = ternary::<S, V, 0b0100_0010>(twos, more_twos, fours)
+        // A cell lives if the total is 3, or is 4 and it lived before. A search found these three gates.
+        if let Some(pairs) = ternary::<S, V, 0b1011_1100>(twos, more_twos, fours)
+            && let Some(next) = ternary::<S, V, 0b0100_0010>(ones, pairs, select(ones, fours, cells))
         {
-            return select(ones, half_is_one, half_is_two & cells);
+            return next;
         }
         let half_is_odd = twos ^ more_twos;
         select(ones, half_is_odd & !fours, cells & !half_is_odd & (twos ^ fours))

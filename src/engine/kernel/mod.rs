@@ -1,18 +1,18 @@
 //! Steps bitmaps in vector registers. One source serves every instruction set and every kind of rule.
 
 mod bits;
-mod diagram;
 mod logic;
+mod lookup;
 mod square;
 mod tile;
 
 pub(super) use square::Drifts;
-pub(super) use tile::{Around, Regions, TILE_SIDE, Tile, TileBatch, TileReport};
+pub(super) use tile::{Around, Lonely, TILE_SIDE, Tile, TileBatch};
 
 use crate::pattern::{Rule, Table};
-use diagram::{Diagram, Interpreter};
 use fearless_simd::{Fallback, Level, Simd, dispatch};
 use logic::{Life, Logic, Totalistic};
+use lookup::Lookup;
 
 /// The most generations that leave the centre of a 32 x 32 square exact, as a power of two.
 pub(crate) const KERNEL_STEP_LOG2: usize = 3;
@@ -42,6 +42,7 @@ pub(crate) fn instruction_sets() -> Vec<(&'static str, Level)> {
     {
         sets.extend(_best.as_avx512().map(|token| ("avx512", Level::Avx512(token))));
         sets.extend(_best.as_avx2().map(|token| ("avx2", Level::Avx2(token))));
+        sets.extend(_best.as_sse4_2().map(|token| ("sse4.2", Level::Sse4_2(token))));
         sets.extend(_best.as_sse2().map(|token| ("sse2", Level::Sse2(token))));
     }
     #[cfg(target_arch = "aarch64")]
@@ -66,7 +67,7 @@ pub(crate) struct Kernel {
 enum AnyLogic {
     Life,
     Totalistic(Box<Totalistic>),
-    Diagrams([Diagram; 2]),
+    Lookup(Box<Lookup>),
 }
 
 impl Kernel {
@@ -75,7 +76,7 @@ impl Kernel {
         let logic = match phases[0].counts() {
             _ if phases == [Table::LIFE; 2] => AnyLogic::Life,
             Some(counts) if phases[0] == phases[1] => AnyLogic::Totalistic(Totalistic::new(counts).into()),
-            _ => AnyLogic::Diagrams(phases.each_ref().map(Diagram::new)),
+            _ => AnyLogic::Lookup(Lookup::new(&phases).into()),
         };
         Self { instructions, logic }
     }
@@ -86,9 +87,7 @@ impl Kernel {
             AnyLogic::Totalistic(logic) => {
                 dispatch!(self.instructions, simd => task.run(simd, &mut &**logic))
             }
-            AnyLogic::Diagrams(phases) => {
-                dispatch!(self.instructions, simd => task.run(simd, &mut Interpreter::new(phases)))
-            }
+            AnyLogic::Lookup(logic) => dispatch!(self.instructions, simd => task.run(simd, &mut &**logic)),
         }
     }
 }

@@ -68,49 +68,46 @@ impl Tile {
     }
 }
 
-/// A run of at most 64 tiles, of which those that are due get stepped.
+/// A run of tiles, of which those that are due get stepped.
 pub(crate) struct TileBatch<'a> {
     pub burst: Burst,
     /// Of the whole field, like `around` and `due_next`.
     pub before: &'a [Tile],
     pub around: &'a [Around],
     pub due_next: &'a [AtomicBool],
-    /// The index of the first tile of `after`, and of the lowest bit of `due`.
+    /// Indices, in ascending order.
+    pub due: &'a [u32],
+    /// The index of the first tile of `after`.
     pub first: usize,
-    pub due: u64,
     pub after: &'a mut [Tile],
-    pub report: &'a mut TileReport,
 }
 
-#[derive(Default)]
-pub(crate) struct TileReport {
-    pub stepped: u64,
-    /// Tiles that changed beside neighbours that do not exist.
-    pub lonely: Vec<(u32, Regions)>,
+impl TileBatch<'_> {
+    /// The batches of the first `count` tiles that are due, and of the rest.
+    pub fn split(self, count: usize) -> [Self; 2] {
+        let ((due, due_later), middle) = (self.due.split_at(count), self.due[count] as usize);
+        let (after, after_later) = self.after.split_at_mut(middle - self.first);
+        [Self { due, after, ..self }, Self { due: due_later, first: middle, after: after_later, ..self }]
+    }
 }
+
+/// Tiles that changed beside neighbours that do not exist.
+pub(crate) type Lonely = Vec<(u32, Regions)>;
 
 impl Kernel {
-    pub fn step_tiles(&self, batch: TileBatch) {
-        self.run(batch);
+    pub fn step_tiles(&self, batch: TileBatch) -> Lonely {
+        self.run(batch)
     }
 
     /// Times a full pass over one tile, on this machine and in this rule.
     pub fn seconds_per_tile(&self) -> f64 {
         const TILES: usize = 16;
         let (before, around, mut after) = ([Tile::zeroed(); TILES], [[0; 9]; TILES], [Tile::zeroed(); TILES]);
+        let due: [u32; TILES] = std::array::from_fn(|index| index as u32);
         let time = |_| {
-            let (started, report) = (Instant::now(), &mut TileReport::default());
-            let (before, around, after, due) = (&before, &around, &mut after, (1 << TILES) - 1);
-            self.step_tiles(black_box(TileBatch {
-                burst: Burst::FULL,
-                before,
-                around,
-                due_next: &[],
-                first: 0,
-                due,
-                after,
-                report,
-            }));
+            let (started, before, around, due, after) = (Instant::now(), &before, &around, &due, &mut after);
+            let batch = TileBatch { burst: Burst::FULL, before, around, due_next: &[], due, first: 0, after };
+            self.step_tiles(black_box(batch));
             started.elapsed()
         };
         (0..3).map(time).min().unwrap_or_default().as_secs_f64() / TILES as f64
@@ -118,15 +115,13 @@ impl Kernel {
 }
 
 impl Task for TileBatch<'_> {
-    type Output = ();
+    type Output = Lonely;
 
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S, logic: &mut impl Logic) {
-        self.report.stepped += u64::from(self.due.count_ones());
-        while self.due != 0 {
-            let offset = self.due.trailing_zeros() as usize;
-            self.due &= self.due - 1;
-            let index = self.first + offset;
+    fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) -> Lonely {
+        let mut lonely = Lonely::new();
+        for &index in self.due {
+            let (index, offset) = (index as usize, index as usize - self.first);
             let around = &self.around[index];
             let mut bitmap = transposed(window(simd, self.before, around));
             logic.run(&mut bitmap, self.burst);
@@ -143,9 +138,10 @@ impl Task for TileBatch<'_> {
                 self.due_next[woken].store(true, Relaxed);
             }
             if missing != 0 {
-                self.report.lonely.push((index as u32, missing));
+                lonely.push((index as u32, missing));
             }
         }
+        lonely
     }
 }
 

@@ -5,19 +5,19 @@
 //! is not due is the same in both.
 
 use super::border::Border;
-use crate::engine::kernel::{Around, Burst, Kernel, Regions, TILE_SIDE, Tile, TileBatch, TileReport};
+use crate::engine::kernel::{Around, Burst, Kernel, Lonely, TILE_SIDE, Tile, TileBatch};
 use crate::engine::slab::{Refused, Slab};
 use crate::pattern::node::{LEAF_SIDE, Leaf};
 use ahash::AHashMap;
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 use std::sync::atomic::AtomicBool;
 
 /// A column and a row, of tiles or of leaves. The field stays well inside their range.
 pub(super) type Place = [u32; 2];
 
 const LEAVES_ACROSS: u32 = (TILE_SIDE / LEAF_SIDE) as u32;
-const BATCH_TILES: usize = 64;
+/// In a large pass, a thread that is held up leaves its later batches to the others.
+const MOST_BATCH_TILES: usize = 2048;
 
 /// The position along the curve that visits a quadtree's squares in order.
 pub(super) fn z_order([x, y]: Place) -> u64 {
@@ -45,7 +45,7 @@ pub(super) struct Field {
     places: Vec<Place>,
     indices: AHashMap<Place, u32>,
     /// Neighbours that are due, and must be made before the next pass.
-    lonely: Vec<(u32, Regions)>,
+    lonely: Lonely,
     last_generations: u8,
     len_when_tidy: usize,
     pub stepped_last: u64,
@@ -173,7 +173,7 @@ impl Field {
         }
         if self.len_when_tidy == 0 {
             self.len_when_tidy = self.len();
-        } else if self.len() > self.len_when_tidy * 3 / 2 + 4 * BATCH_TILES {
+        } else if self.len() > self.len_when_tidy * 3 / 2 + 256 {
             self.tidy();
         }
         true
@@ -200,48 +200,48 @@ impl Field {
         present[..len].copy_from_slice(&copy[..len]);
     }
 
-    /// Follows a successful `prepare`. If `together`, the current rayon pool shares the work.
-    pub fn pass(&mut self, kernel: &Kernel, starts_odd: bool, together: bool) {
-        let (len, burst) = (self.len(), Burst { generations: self.last_generations, starts_odd });
-        let Self { cells: [before, after], due: [due, due_next], around, .. } = self;
-        let step = |mut report: TileReport,
-                    (batch, (after, due)): (usize, (&mut [Tile], &mut [AtomicBool]))| {
-            let (first, due) = (batch * BATCH_TILES, take_flags(due));
-            if due != 0 {
-                let report = &mut report;
-                kernel.step_tiles(TileBatch { burst, before, around, due_next, first, due, after, report });
-            }
-            report
-        };
-        let report = if together {
-            let batches = after[..len].par_chunks_mut(BATCH_TILES).zip(due.par_chunks_mut(BATCH_TILES));
-            batches.enumerate().fold(TileReport::default, step).reduce(
-                TileReport::default,
-                |mut all, part| {
-                    all.stepped += part.stepped;
-                    all.lonely.extend(part.lonely);
-                    all
-                },
-            )
-        } else {
-            let batches = after[..len].chunks_mut(BATCH_TILES).zip(due.chunks_mut(BATCH_TILES));
-            batches.enumerate().fold(TileReport::default(), step)
-        };
+    /// Follows a successful `prepare`. More `threads` than one come from the current rayon pool.
+    pub fn pass(&mut self, kernel: &Kernel, starts_odd: bool, threads: usize) {
+        let burst = Burst { generations: self.last_generations, starts_odd };
+        let Self { cells: [before, after], due: [flags, due_next], around, .. } = self;
+        let due = &take_flags(flags, self.stepped_last as usize);
+        let batch = TileBatch { burst, before, around, due_next, due, first: 0, after };
+        // Equal shares keep each tile on one thread, and so in its cache, from pass to pass.
+        let share = if threads == 1 { due.len() } else { due.len().div_ceil(threads).min(MOST_BATCH_TILES) };
+        (self.stepped_last, self.lonely) = (due.len() as u64, step_in_shares(kernel, batch, share));
         // Waking a missing neighbour woke the empty tile.
         due_next[0] = false.into();
-        (self.stepped_last, self.lonely) = (report.stepped, report.lonely);
         self.cells.swap(0, 1);
         self.due.swap(0, 1);
         self.clip();
     }
 }
 
-/// Clears up to 64 flags, and returns them as bits.
-#[inline]
-fn take_flags(flags: &mut [AtomicBool]) -> u64 {
-    let mut bytes = [0u8; BATCH_TILES];
-    bytes.iter_mut().zip(flags).for_each(|(byte, flag)| *byte = std::mem::take(flag.get_mut()).into());
-    // The multiplication gathers the lowest bit of each byte in the top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+fn step_in_shares(kernel: &Kernel, batch: TileBatch, share: usize) -> Lonely {
+    if batch.due.len() <= share {
+        return kernel.step_tiles(batch);
+    }
+    let count = batch.due.len().div_ceil(share) / 2 * share;
+    let [first, second] = batch.split(count).map(|half| move || step_in_shares(kernel, half, share));
+    let (mut lonely, more) = rayon::join(first, second);
+    lonely.extend(more);
+    lonely
+}
+
+/// Clears the flags, and lists those that were set: about `expected` of them.
+fn take_flags(flags: &mut [AtomicBool], expected: usize) -> Vec<u32> {
+    let mut set = Vec::with_capacity(2 * expected);
+    for (flags, first) in flags.chunks_mut(64).zip((0..).step_by(64)) {
+        let mut bytes = [0u8; 64];
+        bytes.iter_mut().zip(flags).for_each(|(byte, flag)| *byte = std::mem::take(flag.get_mut()).into());
+        // The multiplication gathers the lowest bit of each byte in the top byte.
+        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let mut bits = bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight));
+        set.extend((0..bits.count_ones()).map(|_| {
+            let index = first + bits.trailing_zeros();
+            bits &= bits - 1;
+            index
+        }));
+    }
+    set
 }

@@ -202,11 +202,8 @@ impl Universe {
                 let mut stepped = 0;
                 loop {
                     let is_odd = starts_odd != (course.generations_done % 2 == 1);
-                    field.pass(
-                        kernel,
-                        is_odd,
-                        pool.is_some() && is_worth_sharing(field, course.generations_done),
-                    );
+                    let sharing = pool.filter(|_| is_worth_sharing(field, course.generations_done));
+                    field.pass(kernel, is_odd, sharing.map_or(1, rayon::ThreadPool::current_num_threads));
                     course.count(generations);
                     stepped += field.stepped_last;
                     let now = Instant::now();
