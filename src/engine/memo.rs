@@ -192,7 +192,8 @@ impl Memo {
             if let Some(later) = squares.get(index + AHEAD) {
                 answers[index + AHEAD] = locate(later);
             }
-            let (line, key) = (&lines[answers[index].index()], key_of(square));
+            let home = answers[index].index();
+            let (line, key) = (&lines[home], key_of(square));
             // The leftmost match wins, since only ways to the right of it can be vacant or half-written.
             let (mut word, mut way) = (VACANT, 0);
             for candidate in (0..WAYS).rev() {
@@ -204,6 +205,9 @@ impl Memo {
             let is_done = word >= DONE;
             answers[index] = NodeId(select_unpredictable(is_done, word & !DONE, 0));
             list[count] = index as u32;
+            // `claim` will go on to the next line.
+            let is_full = line.words[WAYS - 1].load(Relaxed) != VACANT;
+            prefetch(lines, home + usize::from(is_full & !is_done));
             count += usize::from(!is_done);
             if select_unpredictable(is_done, line.stamps[way].load(Relaxed), epoch) != epoch {
                 line.stamps[way].store(epoch, Relaxed);

@@ -8,6 +8,9 @@ use super::store::Table;
 use crate::limits::{MODEST_BYTES, PROCESS_BYTES, Stopped, memory_limit};
 use crate::pattern::node::{BRANCH_LEVEL, NodeId};
 
+/// Smaller tables come by the thousand in a far future, and larger ones would waste too much.
+const QUICK_GROWTH: std::ops::Range<usize> = 128..8192;
+
 impl Universe {
     fn limit_bytes(&self) -> u64 {
         memory_limit(self.watch.limits.memory_bytes)
@@ -79,8 +82,10 @@ impl Universe {
         let capacity = self.store.fill(table).1;
         // Close to the limit, doubling one table would starve the others.
         let is_ample = self.has_room(self.store.bytes() / 2);
+        // Each growth pauses all threads, so the small sizes are passed quickly.
+        let factor = if QUICK_GROWTH.contains(&capacity) { 4 } else { 2 };
         let sizes = [
-            is_ample.then_some(2 * capacity),
+            is_ample.then_some(factor * capacity),
             Some(capacity + capacity / 4 + 16),
             Some(capacity + capacity / 8 + 16),
         ];

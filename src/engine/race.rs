@@ -18,14 +18,17 @@ struct Stint {
     engine: Engine,
     length_seconds: f64,
     spent_seconds: f64,
+    /// What earlier stints spent on the jump that this one takes over.
+    inherited_seconds: f64,
     generations: f64,
     /// An estimate, for a jump that is not finished.
     partial_generations: f64,
 }
 
 impl Stint {
-    fn new(engine: Engine, length_seconds: f64) -> Self {
-        Self { engine, length_seconds, spent_seconds: 0.0, generations: 0.0, partial_generations: 0.0 }
+    fn new(engine: Engine, length_seconds: f64, inherited_seconds: f64) -> Self {
+        let (spent_seconds, generations, partial_generations) = Default::default();
+        Self { engine, length_seconds, spent_seconds, inherited_seconds, generations, partial_generations }
     }
 }
 
@@ -38,16 +41,19 @@ pub(super) struct Race {
     elapsed_seconds: f64,
     /// By engine, the elapsed time before which it gets no trial.
     rests_until: [f64; ENGINES.len()],
+    /// By engine, the time spent since a jump was last finished.
+    unfinished_seconds: [f64; ENGINES.len()],
 }
 
 impl Default for Race {
     fn default() -> Self {
         Self {
-            stint: Stint::new(Engine::Hashlife, FIRST_STINT_SECONDS),
+            stint: Stint::new(Engine::Hashlife, FIRST_STINT_SECONDS, 0.0),
             leader: Engine::Hashlife,
             leading_rate: 0.0,
             elapsed_seconds: 0.0,
             rests_until: [0.0; ENGINES.len()],
+            unfinished_seconds: [0.0; ENGINES.len()],
         }
     }
 }
@@ -66,6 +72,10 @@ impl Race {
         self.stint.spent_seconds += time.as_secs_f64();
         self.stint.generations += generations;
         self.stint.partial_generations = partial_generations;
+        self.unfinished_seconds[self.stint.engine as usize] += time.as_secs_f64();
+        if generations > 0.0 {
+            self.unfinished_seconds.fill(0.0);
+        }
     }
 
     /// The runner cannot go on. Hashlife always can.
@@ -74,7 +84,16 @@ impl Race {
         if self.leader == self.stint.engine {
             self.leader = Engine::Hashlife;
         }
-        self.stint = Stint::new(self.leader, self.elapsed_seconds.max(FIRST_STINT_SECONDS));
+        self.begin(self.leader, self.elapsed_seconds.max(FIRST_STINT_SECONDS));
+    }
+
+    fn begin(&mut self, engine: Engine, length_seconds: f64) {
+        self.stint = Stint::new(engine, length_seconds, self.unfinished_seconds[engine as usize]);
+    }
+
+    fn rate(&self) -> f64 {
+        let Stint { spent_seconds, inherited_seconds, generations, partial_generations, .. } = self.stint;
+        (generations + partial_generations) / (spent_seconds + inherited_seconds)
     }
 
     fn rest(&mut self, engine: Engine) {
@@ -82,12 +101,15 @@ impl Race {
     }
 
     fn end_stint(&mut self) {
-        let Stint { engine, spent_seconds, generations, partial_generations, .. } = self.stint;
-        let rate = (generations + partial_generations) / spent_seconds;
+        /// StreamLife starts slowest, while it sorts the streams and learns their lanes.
+        const STREAMLIFE_HANDICAP: f64 = 2.0;
+        let (engine, rate) = (self.stint.engine, self.rate());
+        let wins =
+            rate * if engine == Engine::Streamlife { STREAMLIFE_HANDICAP } else { 1.0 } > self.leading_rate;
         if engine != self.leader {
-            self.rest(if rate > self.leading_rate { self.leader } else { engine });
+            self.rest(if wins { self.leader } else { engine });
         }
-        if engine == self.leader || rate > self.leading_rate {
+        if engine == self.leader || wins {
             (self.leader, self.leading_rate) = (engine, rate);
         }
     }
@@ -99,16 +121,9 @@ impl Universe {
         if let Some(length) = self.tuning.forced_stint {
             let next = ENGINES[self.work().total as usize % ENGINES.len()];
             // Growing stints let every jump finish in the end.
-            race.stint = Stint::new(next, length.as_secs_f64().max(race.stint.length_seconds * 1.1));
-            return;
+            return race.begin(next, length.as_secs_f64().max(race.stint.length_seconds * 1.1));
         }
         race.end_stint();
-        // A collection may drop what an interrupted jump has done, so short jobs in tight memory go undisturbed.
-        const UNDISTURBED_SECONDS: f64 = 20.0;
-        if race.leader == Engine::Hashlife && race.elapsed_seconds < UNDISTURBED_SECONDS && self.is_tight() {
-            race.stint = Stint::new(Engine::Hashlife, UNDISTURBED_SECONDS);
-            return;
-        }
         let is_rested = |&engine: &Engine| {
             engine != race.leader && race.rests_until[engine as usize] <= race.elapsed_seconds
         };
@@ -118,10 +133,11 @@ impl Universe {
                 Engine::Streamlife => self.streamlife_trial(race, self.outlook(race, state, remaining)),
                 Engine::Tiles => self.tile_trial(race, state, remaining),
             };
-            Some(Stint::new(engine, length?))
+            Some((engine, length?))
         };
         let trial = ENGINES.into_iter().filter(is_rested).find_map(trial);
-        race.stint = trial.unwrap_or(Stint::new(race.leader, race.elapsed_seconds));
+        let (engine, length) = trial.unwrap_or((race.leader, race.elapsed_seconds));
+        race.begin(engine, length);
     }
 
     fn is_tight(&self) -> bool {
@@ -160,7 +176,7 @@ impl Universe {
         const HEAD_START_SHARE: f64 = 1.0 / 32.0;
         /// In a rule with a slow kernel, the start lasts as long as this many passes over a tile.
         const HEAD_START_PASSES: f64 = 1.0e6;
-        const LEAST_GAIN: f64 = 1.5;
+        const LEAST_GAIN: f64 = 3.0;
         const SHARED_SECONDS: f64 = 1.0;
         const MOST_SHARED_TILES: f64 = 8192.0;
         let threads = self.crew.solvers.len() as f64;
@@ -184,7 +200,7 @@ impl Universe {
 
 /// Hashlife may at any time take off and finish, so the further the goal, the more it is worth trying.
 fn hashlife_trial(race: &Race, remaining: f64) -> Option<f64> {
-    const SHARE: f64 = 1.0 / 64.0;
+    const SHARE: f64 = 1.0 / 128.0;
     let seconds_to_go = (remaining / race.leading_rate).max(race.elapsed_seconds);
     Some((SHARE * seconds_to_go).min(race.elapsed_seconds / 2.0))
         .filter(|&length| length >= FIRST_STINT_SECONDS)

@@ -4,6 +4,8 @@
 //! grow without a copy, and must give their memory back to the system when they shrink.
 
 use bytemuck::Zeroable;
+#[cfg(target_os = "linux")]
+use memmap2::Advice;
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
@@ -48,11 +50,9 @@ impl<T: Zeroable> Slab<T> {
             return Ok(Self::small(len));
         }
         let mut map = MmapMut::map_anon(bytes).map_err(|_| Refused)?;
+        // Only hints: without them everything still works. Small pages are cheaper together than one by one.
         #[cfg(target_os = "linux")]
-        if bytes >= HUGE_PAGE_BYTES {
-            // Only a hint: without huge pages everything still works.
-            let _ = map.advise(memmap2::Advice::HugePage);
-        }
+        let _ = map.advise(if bytes >= HUGE_PAGE_BYTES { Advice::HugePage } else { Advice::PopulateWrite });
         Ok(Self {
             start: NonNull::new(map.as_mut_ptr().cast()).ok_or(Refused)?,
             len,
@@ -66,6 +66,11 @@ impl<T: Zeroable> Slab<T> {
         if bytes >= HUGE_PAGE_BYTES { bytes.next_multiple_of(HUGE_PAGE_BYTES) } else { bytes }
     }
 
+    #[cfg(target_os = "linux")]
+    fn is_huge(&self) -> bool {
+        self.bytes() >= HUGE_PAGE_BYTES
+    }
+
     pub fn bytes(&self) -> usize {
         Self::bytes_for(self.len)
     }
@@ -73,15 +78,21 @@ impl<T: Zeroable> Slab<T> {
     /// Keeps the first `len` items, or adds zeroed ones.
     pub fn resize(&mut self, len: usize) -> Result<(), Refused> {
         #[cfg(target_os = "linux")]
-        if self.bytes().min(Self::bytes_for(len)) >= HUGE_PAGE_BYTES {
+        if Self::bytes_for(len) >= MAPPED_BYTES && self.is_huge() == (Self::bytes_for(len) >= HUGE_PAGE_BYTES)
+        {
             // What stays mapped past the new end must read as zero if the slab grows again.
-            let spare_end = self.len.min(Self::bytes_for(len).div_ceil(size_of::<T>()));
+            let mapped_bytes = Self::bytes_for(len).next_multiple_of(HUGE_PAGE_BYTES);
+            let spare_end = self.len.min(mapped_bytes.div_ceil(size_of::<T>()));
             bytemuck::fill_zeroes(&mut self[len.min(spare_end)..spare_end]);
+            let is_huge = self.is_huge();
             if let Backing::Mapped(map) = &mut self.backing {
                 let options = memmap2::RemapOptions::new().may_move(true);
                 // SAFETY: the map is anonymous, so it cannot reach past the end of a file, and
                 // `&mut self` shows that nothing borrows the old address.
                 unsafe { map.remap(Self::bytes_for(len), options) }.map_err(|_| Refused)?;
+                if !is_huge {
+                    let _ = map.advise(Advice::PopulateWrite);
+                }
                 (self.start, self.len) = (NonNull::new(map.as_mut_ptr().cast()).ok_or(Refused)?, len);
                 return Ok(());
             }

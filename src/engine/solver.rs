@@ -16,6 +16,7 @@ use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NodeId, Quadrants, fo
 
 /// Misses solved together: enough to keep the memory busy, and few enough for the frames to stay in the cache.
 const BATCH_MISSES: usize = 128;
+const SQUARES_FETCHED_EARLY: usize = 16;
 /// Below this level a batch is over sooner than it can be handed to another thread.
 const LOWEST_SHARED_LEVEL: usize = 7;
 /// Where a thread with no frame in use is.
@@ -220,7 +221,7 @@ impl Solver {
                 }
             }
             Stage::Expand if level == BRANCH_LEVEL => {
-                frame.batch.squares.as_flattened().iter().for_each(|&id| store.leaves.prefetch(id));
+                store.prefetch(LEAF_LEVEL, frame.batch.squares.as_flattened());
                 self.kernel_input.clear();
                 let leaves = |&[a, b, c, d]: &Quadrants| [a, b, c, d].map(|id| store.leaves.get::<Leaf>(id));
                 self.kernel_input.extend(frame.batch.squares.iter().map(leaves));
@@ -232,7 +233,7 @@ impl Solver {
             }
             Stage::Expand => {
                 let nodes = store.nodes(level - 1);
-                frame.batch.squares.as_flattened().iter().for_each(|&id| nodes.prefetch(id));
+                store.prefetch(level - 1, frame.batch.squares.as_flattened());
                 let nine = |&[a, b, c, d]: &Quadrants| {
                     nine_squares::<NodeId>([nodes.get(a), nodes.get(b), nodes.get(c), nodes.get(d)])
                 };
@@ -282,6 +283,9 @@ impl Solver {
         store.memo(level).look_up(&frame.squares, store.epoch, &mut frame.answers, &mut frame.unanswered);
         self.work.total += frame.squares.len() as u64;
         if !frame.unanswered.is_empty() {
+            // A small batch would otherwise wait for its memo lines, and only then for its nodes.
+            let first_few = frame.unanswered.iter().take(SQUARES_FETCHED_EARLY);
+            first_few.for_each(|&index| store.prefetch(level - 1, &frame.squares[index as usize]));
             (frame.stage, frame.from, frame.next) = (Stage::Claim, 0, 0);
             frame.caller = std::mem::replace(&mut self.level, level);
         }

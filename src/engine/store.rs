@@ -129,6 +129,16 @@ impl Store {
         &self.branches[level - BRANCH_LEVEL]
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, level: usize, ids: &[NodeId]) {
+        if level == LEAF_LEVEL {
+            ids.iter().for_each(|&id| self.leaves.prefetch(id));
+        } else {
+            let nodes = self.nodes(level);
+            ids.iter().for_each(|&id| nodes.prefetch(id));
+        }
+    }
+
     /// The current jump's memo for squares of this level.
     #[inline(always)]
     pub fn memo(&self, level: usize) -> &Memo {

@@ -212,14 +212,9 @@ impl<'a> Flow<'a> {
     fn routes(&mut self, level: usize, squares: &[Pair<Quadrants>]) -> Vec<Route> {
         let Universe { streams, store, kernel, .. } = &mut *self.universe;
         streams.motion.cover(level);
-        for &id in squares.as_flattened().as_flattened() {
-            streams.motion.prefetch(level - 1, id);
-            if level == BRANCH_LEVEL {
-                store.leaves.prefetch(id)
-            } else {
-                store.nodes(level - 1).prefetch(id)
-            }
-        }
+        let ids = squares.as_flattened().as_flattened();
+        ids.iter().for_each(|&id| streams.motion.prefetch(level - 1, id));
+        store.prefetch(level - 1, ids);
         let mut survey = Survey { motion: &mut streams.motion, store, kernel, allowance: FACTS_PER_BATCH };
         let route = |layers: &Pair<Quadrants>| {
             let lone = layers.iter().position(|layer| *layer == NO_QUADRANTS).map(|empty| 1 - empty);
