@@ -1,5 +1,6 @@
 //! Questions about a pattern. Each returns a plain result.
 
+mod band;
 mod check;
 mod effort;
 mod factors;

@@ -32,7 +32,7 @@ impl Repeat {
     /// Compares nodes, so a fingerprint that matched by chance ends here.
     pub fn confirm(universe: &mut Universe, first: State, later: &State) -> Result<Option<Self>, Stopped> {
         let generations = &later.generation - &first.generation;
-        Ok(universe.displacement(&first, later)?.map(|moved| Self { first, generations, moved }))
+        Ok(moved_copy(universe, &first, later)?.map(|moved| Self { first, generations, moved }))
     }
 
     /// A shorter repeat is n/k generations and (dx, dy)/k cells, so k divides this.

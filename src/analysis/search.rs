@@ -53,6 +53,8 @@ enum Lane {
 
 /// Most patterns repeat within a few generations, and need no other lane.
 const EARLY_HEAD_START: u8 = 32;
+/// Until the scout is this many times further than the giant, late strides would see little that is new.
+const LATE_LEAD: u8 = 8;
 
 pub(crate) struct Search {
     pub(super) universe: Universe,
@@ -105,7 +107,7 @@ impl Search {
         Ok(Self {
             universe,
             limit: limits.max_generation.clone().map_or(furthest.clone(), |limit| limit.min(furthest)),
-            scout: Scout::new(early.prints[0], ahead),
+            scout: Scout::new(early.anchor_print, ahead),
             prover: (pattern.rule.grid.is_none() && !pattern.rule.has_b0())
                 .then(|| Prover::new(&early.anchor)),
             growth: Growth::new(pattern),
@@ -148,7 +150,7 @@ impl Search {
                 .map(|pattern| Pattern { generation: state.generation.clone(), ..pattern })
         };
         Ok(Bookmark {
-            prints: self.early.prints.clone(),
+            prints: self.early.whole_prints(),
             giant: keep(&self.early.giant)?,
             scout: keep(&self.scout.state)?,
         })
@@ -196,7 +198,7 @@ impl Search {
     fn open_lanes(&self) -> [bool; 4] {
         let has_started = *self.early.reached() >= EARLY_HEAD_START.into();
         let scout_can_go = has_started && self.scout.state.generation < self.limit;
-        let late_can_go = scout_can_go && self.scout.state.generation > self.early.reached() * 2u8;
+        let late_can_go = scout_can_go && self.scout.state.generation > self.early.reached() * LATE_LEAD;
         let prover_can_go =
             self.growth.is_spreading && self.prover.as_ref().is_some_and(|it| it.has_work(&self.limit));
         [true, scout_can_go, late_can_go, prover_can_go]

@@ -1,8 +1,10 @@
 //! Baby steps and giant steps: every period from one anchor, in about its square root of steps.
 //!
 //! The baby records the fingerprints of m consecutive generations. The giant moves by at most m, so it
-//! cannot stride over a whole copy of those. m doubles as the giant's steps add up.
+//! cannot stride over a whole copy of those. m doubles as the giant's steps add up. Where baby steps are
+//! dear, the fingerprints are those of a `Band`.
 
+use super::band::Band;
 use super::refine::{Repeat, Sighting};
 use crate::engine::{State, Universe};
 use crate::limits::Stopped;
@@ -16,14 +18,25 @@ pub(super) const STEP_LOOKUPS: u64 = 200;
 const LEAST_STRIDE: usize = 8;
 /// For the list and the map together, as they double.
 const BYTES_PER_PRINT: usize = 64;
+/// Cheap prints would let the giant overshoot, so its stride stays this many times shorter than its way so far.
+const LEAST_STRIDES_BEHIND: usize = 4;
+
+enum Baby {
+    Whole(State),
+    Band(Band),
+    /// The band has repeated, or was lost. If the whole repeats too, the giant's next step shows it.
+    Stuck(Band),
+}
 
 pub(super) struct Strides {
     pub anchor: State,
-    baby: State,
+    pub anchor_print: u64,
+    baby: Baby,
+    has_tried_bands: bool,
     pub giant: State,
     pub previous_giant: State,
     /// The fingerprint of each generation from the anchor to the baby.
-    pub prints: Vec<u64>,
+    prints: Vec<u64>,
     first_with_print: AHashMap<u64, usize>,
     /// Indices of `prints` that repeat an earlier one although their patterns differ.
     twins: Vec<usize>,
@@ -50,9 +63,11 @@ impl Strides {
         let reserved_prints = prints.len().next_power_of_two();
         universe.reserve(reserved_prints * BYTES_PER_PRINT)?;
         let mut strides = Self {
-            baby: universe.advance(&anchor, &(prints.len() - 1).into())?,
+            baby: Baby::Whole(universe.advance(&anchor, &(prints.len() - 1).into())?),
+            has_tried_bands: false,
             previous_giant: anchor.clone(),
             anchor,
+            anchor_print: prints[0],
             giant,
             prints: Vec::new(),
             first_with_print: AHashMap::new(),
@@ -63,6 +78,11 @@ impl Strides {
         };
         prints.into_iter().for_each(|print| strides.record(print));
         Ok(strides)
+    }
+
+    /// What `resume` takes. Those of a band are quick to find again.
+    pub fn whole_prints(&self) -> Vec<u64> {
+        if matches!(self.baby, Baby::Whole(_)) { self.prints.clone() } else { vec![self.anchor_print] }
     }
 
     pub fn dismiss(self, universe: &mut Universe) {
@@ -76,37 +96,98 @@ impl Strides {
 
     /// Takes one step, not past `limit`, which is beyond `reached`.
     pub fn step(&mut self, universe: &mut Universe, limit: &BigUint) -> Result<Option<Sighting>, Stopped> {
-        let wants_prints = self.baby_credit >= 0 || self.prints.len() <= LEAST_STRIDE;
+        let (is_baby, before) = (self.is_babys_turn(universe), universe.work());
+        let sighting = if is_baby { self.step_baby(universe) } else { self.step_giant(universe, limit) }?;
+        let after = universe.work();
+        let (spent, sweeping) = (after.total - before.total, after.sweeping - before.sweeping);
+        if !is_baby {
+            self.baby_credit += (STEP_LOOKUPS + sweeping + (spent - sweeping) / 8) as i64;
+            return Ok(sighting);
+        }
+        self.baby_credit -= (STEP_LOOKUPS + spent) as i64;
+        let is_dear = spent >= universe.tuning.lookups_per_whole_step && self.prints.len() <= LEAST_STRIDE;
+        if is_dear && sighting.is_none() && !std::mem::replace(&mut self.has_tried_bands, true) {
+            let band = Band::first(universe, &self.anchor)?;
+            self.restart_baby(universe, band)?;
+        }
+        Ok(sighting)
+    }
+
+    fn is_babys_turn(&mut self, universe: &mut Universe) -> bool {
+        let is_far_enough =
+            || self.reached() - &self.anchor.generation >= (LEAST_STRIDES_BEHIND * self.prints.len()).into();
+        let wants_prints = match self.baby {
+            Baby::Stuck(_) => false,
+            _ if self.prints.len() <= LEAST_STRIDE => true,
+            Baby::Whole(_) => self.baby_credit >= 0,
+            Baby::Band(_) => self.baby_credit >= 0 && is_far_enough(),
+        };
         if wants_prints && self.can_grow && self.prints.len() == self.reserved_prints {
             self.can_grow = universe.reserve_spare(self.reserved_prints * BYTES_PER_PRINT);
             self.reserved_prints <<= u8::from(self.can_grow);
         }
-        let is_baby = wants_prints && self.can_grow && self.baby.generation < *limit;
-        let (from, step) =
-            if is_baby { (&self.baby, BigUint::one()) } else { (&self.giant, self.stride(limit)) };
-        let before = universe.work();
-        let next = universe.advance(from, &step)?;
+        wants_prints && self.prints.len() < self.reserved_prints
+    }
+
+    fn step_baby(&mut self, universe: &mut Universe) -> Result<Option<Sighting>, Stopped> {
+        let from = match &mut self.baby {
+            Baby::Whole(from) => from.clone(),
+            Baby::Band(band) | Baby::Stuck(band) => {
+                match band.next_print(universe, &self.anchor)? {
+                    Some(print) if !self.first_with_print.contains_key(&print) => self.record(print),
+                    _ => self.baby = Baby::Stuck(band.clone()),
+                }
+                return Ok(None);
+            }
+        };
+        let next = universe.advance(&from, &BigUint::one())?;
         if next.is_empty() {
-            return Ok(Some(Sighting::Death { alive: from.clone(), dead: next.generation }));
+            return Ok(Some(Sighting::Death { alive: from, dead: next.generation }));
         }
         let print = universe.fingerprint(&next)?;
-        let after = universe.work();
-        let (spent, sweeping) =
-            (after.total - before.total + STEP_LOOKUPS, after.sweeping - before.sweeping + STEP_LOOKUPS);
         if let Some(repeat) = self.find_repeat(universe, &next, print)? {
             return Ok(Some(Sighting::Repeat(repeat)));
         }
-        if is_baby {
-            self.baby_credit -= spent as i64;
-            self.record(print);
-            self.baby = next.clone();
-        } else {
-            self.baby_credit += (sweeping + (spent - sweeping) / 8) as i64;
-        }
-        if next.generation > self.giant.generation {
-            self.previous_giant = std::mem::replace(&mut self.giant, next);
-        }
+        self.record(print);
+        self.baby = Baby::Whole(next.clone());
+        self.reach(next);
         Ok(None)
+    }
+
+    fn step_giant(&mut self, universe: &mut Universe, limit: &BigUint) -> Result<Option<Sighting>, Stopped> {
+        let next = universe.advance(&self.giant, &self.stride(limit))?;
+        if next.is_empty() {
+            return Ok(Some(Sighting::Death { alive: self.giant.clone(), dead: next.generation }));
+        }
+        let print = match &self.baby {
+            Baby::Whole(_) => universe.fingerprint(&next)?,
+            Baby::Band(band) | Baby::Stuck(band) => band.print(universe, &next)?,
+        };
+        if let Some(repeat) = self.find_repeat(universe, &next, print)? {
+            return Ok(Some(Sighting::Repeat(repeat)));
+        }
+        let is_false_match = self.matches(&next, print).next().is_some();
+        self.reach(next);
+        let wider = match &self.baby {
+            Baby::Whole(_) => return Ok(None),
+            Baby::Band(_) if !is_false_match => return Ok(None),
+            Baby::Band(band) | Baby::Stuck(band) => band.wider(universe, &self.anchor)?,
+        };
+        self.restart_baby(universe, wider).map(|()| None)
+    }
+
+    fn reach(&mut self, state: State) {
+        if state.generation > self.giant.generation {
+            self.previous_giant = std::mem::replace(&mut self.giant, state);
+        }
+    }
+
+    fn restart_baby(&mut self, universe: &mut Universe, band: Option<Band>) -> Result<(), Stopped> {
+        let print = band.as_ref().map_or(Ok(self.anchor_print), |band| band.print(universe, &self.anchor))?;
+        self.baby = band.map_or(Baby::Whole(self.anchor.clone()), Baby::Band);
+        (self.prints, self.first_with_print, self.twins) = Default::default();
+        self.record(print);
+        Ok(())
     }
 
     /// Ends on a multiple of a power of two, so that the giant's jumps share their results with others.
@@ -124,14 +205,29 @@ impl Strides {
         self.prints.push(print);
     }
 
+    /// The earlier generations with this print, by index. A band's baby may be ahead of `state`.
+    fn matches(&self, state: &State, print: u64) -> impl Iterator<Item = usize> {
+        let twins = self.twins.iter().rev().filter(move |&&twin| self.prints[twin] == print);
+        let first = self.first_with_print.get(&print);
+        let all = first.map(|first| twins.chain([first])).into_iter().flatten().copied();
+        all.filter(|&index| &self.anchor.generation + index < state.generation)
+    }
+
     fn find_repeat(
         &self,
         universe: &mut Universe,
         state: &State,
         print: u64,
     ) -> Result<Option<Repeat>, Stopped> {
-        let Some(first) = self.first_with_print.get(&print) else { return Ok(None) };
-        for &index in self.twins.iter().rev().filter(|&&twin| self.prints[twin] == print).chain([first]) {
+        for index in self.matches(state, print) {
+            // If the anchor itself has come back, it has done so since the giant's last stop.
+            let back_at = &state.generation - index;
+            if index > 0 && back_at > self.giant.generation {
+                let back = universe.advance(&self.giant, &(back_at - &self.giant.generation))?;
+                if let Some(repeat) = Repeat::confirm(universe, self.anchor.clone(), &back)? {
+                    return Ok(Some(repeat));
+                }
+            }
             let earlier = universe.advance(&self.anchor, &index.into())?;
             if let Some(repeat) = Repeat::confirm(universe, earlier, state)? {
                 return Ok(Some(repeat));

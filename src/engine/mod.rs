@@ -4,6 +4,7 @@
 //! All of the crate's `unsafe` code is in `slab`.
 
 mod crew;
+mod crop;
 mod fingerprint;
 mod gc;
 mod jump;
@@ -50,6 +51,8 @@ pub(crate) struct Tuning {
     pub lookups_per_leap: u64,
     /// How many times the cost of sweeping the pattern such a jump may take, if that is more.
     pub leap_to_sweep: u64,
+    /// If a single generation costs more, a search looks at one end of the pattern instead.
+    pub lookups_per_whole_step: u64,
     /// A pass over fewer tiles than this stays on one thread.
     pub tiles_alone: u64,
     /// The engines take turns after this long, however they fare.
@@ -66,6 +69,7 @@ impl Default for Tuning {
             lookups_alone: 1 << 15,
             lookups_per_leap: 1 << 25,
             leap_to_sweep: 64,
+            lookups_per_whole_step: 1 << 14,
             tiles_alone: 192,
             forced_stint: None,
             collect_always: false,
@@ -93,7 +97,7 @@ pub(crate) struct Universe {
     streams: streams::Streams,
     collections: u64,
     watch: watch::Watch,
-    tuning: Tuning,
+    pub tuning: Tuning,
     /// Memory that the caller holds, such as the loaded pattern.
     outside_bytes: usize,
     frame_bytes: usize,

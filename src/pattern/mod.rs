@@ -22,7 +22,7 @@ pub(crate) use point::{Area, Orientation, Point};
 pub(crate) use raster::Raster;
 pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, Table};
 pub use rule::{Rule, RuleError};
-pub(crate) use tree::Tree;
+pub(crate) use tree::{Numbering, Tree};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;

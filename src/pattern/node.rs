@@ -104,6 +104,34 @@ pub(crate) trait Nodes {
     fn leaf(&self, id: NodeId) -> Leaf;
     fn quadrants(&self, level: usize, id: NodeId) -> Quadrants;
 
+    /// The first (`side` 0) or last occupied column (`axis` 0) or row of `root`, which is not empty. It follows
+    /// the nodes that touch that edge down to the leaves.
+    fn edge(&self, root: Square, axis: usize, side: usize) -> BigUint {
+        let mut position = BigUint::ZERO;
+        let mut frontier = vec![root.quadrants];
+        let mut ids = Vec::new();
+        for level in (BRANCH_LEVEL..=root.level).rev() {
+            for half in [side, 1 - side] {
+                let in_half = (0..4).filter(|quadrant| quadrant >> axis & 1 == half);
+                ids = in_half.flat_map(|quadrant| frontier.iter().map(move |node| node[quadrant])).collect();
+                ids.retain(|id: &NodeId| !id.is_empty());
+                if !ids.is_empty() {
+                    position.set_bit(level as u64 - 1, half == 1);
+                    break;
+                }
+            }
+            ids.sort_unstable();
+            ids.dedup();
+            if level > BRANCH_LEVEL {
+                frontier = ids.iter().map(|&id| self.quadrants(level - 1, id)).collect();
+            }
+        }
+        let rows = ids.iter().flat_map(|&id| self.leaf(id).rows().into_iter().zip(0..LEAF_SIDE));
+        let used =
+            rows.fold(0, |used, (row, y)| used | if axis == 0 { row } else { u16::from(row != 0) << y });
+        position + if side == 0 { used.trailing_zeros() } else { used.ilog2() }
+    }
+
     /// Halves `square`, down to `lowest_level`, while all its cells are in the north-west quadrant.
     fn corner_square(&self, mut square: Square, lowest_level: usize) -> Square {
         while square.level > lowest_level && square.quadrants[1..] == NO_QUADRANTS[1..] {

@@ -2,7 +2,7 @@
 //!
 //! Every algorithm here works a level at a time, so none recurses, however deep the tree is.
 
-use super::node::{BRANCH_LEVEL, LEAF_SIDE, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, Square};
+use super::node::{BRANCH_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, Square};
 use ahash::AHashMap;
 use num_bigint::BigUint;
 use std::hash::Hash;
@@ -119,34 +119,8 @@ impl Tree {
 
     /// The first and last occupied column, then row.
     pub fn extent(&self) -> Option<[[BigUint; 2]; 2]> {
-        (!self.root.is_empty()).then(|| [0, 1].map(|axis| [0, 1].map(|side| self.edge(axis, side))))
-    }
-
-    /// Follows the nodes that touch one edge of the bounding box down to the leaves.
-    fn edge(&self, axis: usize, side: usize) -> BigUint {
-        let mut position = BigUint::ZERO;
-        let mut frontier = vec![self.root.quadrants];
-        let mut ids = Vec::new();
-        for level in (BRANCH_LEVEL..=self.root.level).rev() {
-            for half in [side, 1 - side] {
-                let in_half = (0..4).filter(|quadrant| quadrant >> axis & 1 == half);
-                ids = in_half.flat_map(|quadrant| frontier.iter().map(move |node| node[quadrant])).collect();
-                ids.retain(|id: &NodeId| !id.is_empty());
-                if !ids.is_empty() {
-                    position.set_bit(level as u64 - 1, half == 1);
-                    break;
-                }
-            }
-            ids.sort_unstable();
-            ids.dedup();
-            if level > BRANCH_LEVEL {
-                frontier = ids.iter().map(|&id| self.quadrants(level - 1, id)).collect();
-            }
-        }
-        let rows = ids.iter().flat_map(|&id| self.leaf(id).rows().into_iter().zip(0..LEAF_SIDE));
-        let used =
-            rows.fold(0, |used, (row, y)| used | if axis == 0 { row } else { u16::from(row != 0) << y });
-        position + if side == 0 { used.trailing_zeros() } else { used.ilog2() }
+        (!self.root.is_empty())
+            .then(|| [0, 1].map(|axis| [0, 1].map(|side| self.edge(self.root, axis, side))))
     }
 }
 
