@@ -2,13 +2,13 @@
 
 use crate::engine::{State, Universe};
 use crate::limits::Stopped;
-use crate::pattern::{CellList, Pattern, Point};
+use crate::pattern::{Bitmap, CellList, Pattern, Word};
 use num_traits::ToPrimitive;
 
 /// What handling one cell of a list costs, in lookups.
 const CELL_LOOKUPS: usize = 8;
 /// A list is copied a few times over while it is stepped or taken apart.
-const CELL_BYTES: usize = 6 * size_of::<Point>();
+const CELL_BYTES: usize = 4 * size_of::<Word>();
 
 /// A copy of the state's cells.
 pub(super) fn view(universe: &mut Universe, state: &State) -> Result<Pattern, Stopped> {
@@ -39,19 +39,25 @@ pub(super) fn list(
     Ok(CellList::of(pattern))
 }
 
-/// Counts one pass over `cells`.
-pub(super) fn pass(universe: &mut Universe, cells: &CellList) -> Result<(), Stopped> {
+/// Counts one pass over cells, or words of them.
+pub(super) fn pass<T>(universe: &mut Universe, cells: &[T]) -> Result<(), Stopped> {
     universe.spend(cells.len() * CELL_LOOKUPS)
 }
 
 /// The next generation, in a rule without B0.
 pub(super) fn step(universe: &mut Universe, cells: &CellList) -> Result<CellList, Stopped> {
-    pass(universe, cells)?;
+    step_bitmap(universe, &Bitmap::of(cells)).map(|[next, _]| next.list())
+}
+
+/// Like `step`, with the cells that change.
+pub(super) fn step_bitmap(universe: &mut Universe, cells: &Bitmap) -> Result<[Bitmap; 2], Stopped> {
+    pass(universe, cells.words())?;
     if universe.rule().grid.is_none() {
-        return Ok(cells.step(&universe.rule().table));
+        return Ok(cells.step(&universe.rule().table, |_, _| ()));
     }
-    let next = run_alone(universe, &cells.to_pattern(), 1)?;
-    CellList::of(&next).ok_or(Stopped::StripTooLong)
+    let cells = cells.list();
+    let next = CellList::of(&run_alone(universe, &cells.to_pattern(), 1)?).ok_or(Stopped::StripTooLong)?;
+    Ok([Bitmap::of(&next), Bitmap::of(&next.xor(&cells))])
 }
 
 pub(super) fn run_alone(

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::naive::{self, Cells, seeded};
+use crate::pattern::wechsler::{Outline, Strips};
 use proptest::prelude::*;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -35,9 +36,15 @@ proptest! {
         }
         prop_assert_eq!(&naive::cells(&read(&written(&pattern, Format::Life106)).unwrap().0), &soup);
         let list = crate::pattern::CellList::of(&pattern).unwrap();
-        let strips = crate::pattern::wechsler::Strips::new(list.iter().map(|&cell| cell - list.area().first), list.area().size());
-        let body = strips.encode();
-        prop_assert!(strips.least_length() <= body.len());
+        let (area, mut codes) = (list.area(), Vec::new());
+        for orientation in crate::pattern::Orientation::all().take(4) {
+            codes.push(Strips::new(list.iter().map(|&cell| orientation.place(cell, area)), area.size()).encode());
+        }
+        let outline = Outline::new(list.iter().map(|&cell| cell - area.first), area.size());
+        for (code, &least) in codes.iter().zip([false, true].map(|flip| outline.least_lengths(flip)).as_flattened()) {
+            prop_assert!(least == code.len() || (least < code.len() && code.contains("yz")), "{} {}", least, code);
+        }
+        let body = &codes[0];
         let code = format!("xp2_{body}0");
         for bytes in [written(&pattern, Format::Plaintext), code.into()] {
             let back = naive::cells(&read(&bytes).unwrap().0);

@@ -1,5 +1,6 @@
 //! Values that every layer shares: a pattern, its rule, and exact counts.
 
+mod bitmap;
 mod builder;
 mod cell_list;
 mod count;
@@ -14,13 +15,14 @@ mod scan;
 mod tree;
 pub(crate) mod wechsler;
 
+pub(crate) use bitmap::{Bitmap, Word};
 pub(crate) use builder::Builder;
 pub(crate) use cell_list::CellList;
 pub use count::{CountError, parse_count};
 pub(crate) use count::{MAX_COUNT_BITS, MAX_LEVEL, parse_integer};
 pub(crate) use point::{Area, Orientation, Point};
 pub(crate) use raster::Raster;
-pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, Table};
+pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, Neighbourhood, Table};
 pub use rule::{Rule, RuleError};
 pub(crate) use tree::{Numbering, Tree};
 

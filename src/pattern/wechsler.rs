@@ -27,23 +27,6 @@ impl Strips {
         Self { columns, width }
     }
 
-    /// Swaps left and right.
-    pub fn mirror(&mut self) {
-        self.columns.chunks_mut(self.width).for_each(<[u8]>::reverse);
-    }
-
-    /// At most the length of the code, and far quicker to find. A gap takes a character, or two from 4 on.
-    pub fn least_length(&self) -> usize {
-        let length = |strip: &[u8]| {
-            let with_gap = |&[a, b, c, d, column]: &[u8; 5]| {
-                u32::from(u8::from(column != 0) * (1 + u8::from(d == 0) + u8::from(a | b | c | d == 0)))
-            };
-            let first = strip.iter().take(4).filter(|&&column| column != 0).count();
-            first + strip.array_windows().map(with_gap).sum::<u32>() as usize + 1
-        };
-        self.columns.chunks(self.width).map(length).sum::<usize>() - 1
-    }
-
     pub fn encode(&self) -> String {
         let mut text = String::new();
         for strip in self.columns.chunks(self.width) {
@@ -67,6 +50,65 @@ impl Strips {
         }
         text.pop();
         text
+    }
+}
+
+/// A bitmap of cells, which tells the lengths of their codes far sooner than `Strips` can write them.
+pub(crate) struct Outline {
+    words: Vec<u64>,
+    row_words: usize,
+    width: usize,
+}
+
+/// For gaps below 40. A longer one takes more.
+fn gap_length(gap: usize) -> usize {
+    usize::from(gap >= 1) + usize::from(gap >= 4)
+}
+
+impl Outline {
+    /// As for `Strips::new`.
+    #[inline]
+    pub fn new(cells: impl Iterator<Item = Point>, size: Point) -> Self {
+        let (width, row_words) = (size.x as usize, (size.x as usize).div_ceil(64));
+        let mut words = vec![0; size.y as usize * row_words];
+        cells.for_each(|Point { x, y }| {
+            words[y as usize * row_words + x as usize / 64] |= 1 << (x as usize % 64)
+        });
+        Self { words, row_words, width }
+    }
+
+    /// At most the length of the code, and of that of the mirror image.
+    pub fn least_lengths(&self, upside_down: bool) -> [usize; 2] {
+        let strip_words = STRIP_ROWS as usize * self.row_words;
+        let add = |[a, b]: [usize; 2], strip: &[u64]| {
+            let [own, mirrored] = self.strip_lengths(strip);
+            [a + own + 1, b + mirrored + 1]
+        };
+        let lengths = match upside_down {
+            true => self.words.rchunks(strip_words).fold([0; 2], add),
+            false => self.words.chunks(strip_words).fold([0; 2], add),
+        };
+        lengths.map(|length| length - 1)
+    }
+
+    fn strip_lengths(&self, strip: &[u64]) -> [usize; 2] {
+        let (mut length, mut before, mut ends) = (0, 0u64, None);
+        for word in 0..self.row_words {
+            let used = strip[word..].iter().step_by(self.row_words).fold(0, |used, row| used | row);
+            let back = |by: u32| used << by | before >> (64 - by);
+            let after_gap = used & !back(1);
+            let after_long_gap = after_gap & !(back(2) | back(3) | back(4));
+            length += (used.count_ones() + after_gap.count_ones() + after_long_gap.count_ones()) as usize;
+            if used != 0 {
+                let first = ends.map_or(64 * word + used.trailing_zeros() as usize, |(first, _)| first);
+                ends = Some((first, 64 * word + used.ilog2() as usize));
+            }
+            before = used;
+        }
+        // The first column was counted as if after a long gap.
+        ends.map_or([0; 2], |(first, last)| {
+            [first, self.width - 1 - last].map(|gap| length - 2 + gap_length(gap))
+        })
     }
 }
 

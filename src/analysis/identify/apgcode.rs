@@ -1,8 +1,8 @@
 //! The canonical apgcode of a cycle: the shortest over its phases and orientations.
 
 use super::phases::Periodic;
-use crate::pattern::wechsler::Strips;
-use crate::pattern::{CellList, Orientation, Point, Rule};
+use crate::pattern::wechsler::{Outline, Strips};
+use crate::pattern::{Bitmap, Orientation, Point, Rule};
 
 pub(super) const EMPTY: &str = "xs0_0";
 
@@ -20,34 +20,33 @@ pub(super) struct Canonical {
     best: Option<String>,
 }
 
-fn keep_better(best: &mut Option<String>, strips: &Strips) {
-    let longest = best.as_ref().map_or(MOST_CHARACTERS, String::len);
-    if strips.least_length() <= longest {
-        let code = strips.encode();
-        if code.len() < longest || (code.len() == longest && best.as_ref().is_none_or(|best| code < *best)) {
-            *best = Some(code);
-        }
-    }
-}
-
 impl Canonical {
     pub fn new(rule: &Rule) -> Self {
         Self { orientations: orientations(rule).collect(), best: None }
     }
 
-    pub fn consider(&mut self, phase: &CellList) {
+    pub fn consider(&mut self, phase: &Bitmap) {
         let area = phase.area();
         if (area.size().x + 2).saturating_mul(area.size().y + 2) > MOST_AREA {
             return;
         }
-        for orientation in self.orientations.iter().filter(|orientation| orientation.0 % 2 == 0) {
-            let cells = phase.iter().map(|&cell| orientation.place(cell, area));
-            let mut strips = Strips::new(cells, orientation.of_size(area.size()));
-            keep_better(&mut self.best, &strips);
-            // The orientation after this one is its mirror image.
-            if self.orientations.len() > 1 {
-                strips.mirror();
-                keep_better(&mut self.best, &strips);
+        let points = Vec::from_iter(phase.points());
+        let cells = |orientation: Orientation| points.iter().map(move |&cell| orientation.place(cell, area));
+        // Each four orientations are the flips of the first of them.
+        for flips in self.orientations.chunks(4) {
+            let size = flips[0].of_size(area.size());
+            let outline = Outline::new(cells(flips[0]), size);
+            let lengths = [false, true].map(|upside_down| outline.least_lengths(upside_down));
+            for (&orientation, &least_length) in flips.iter().zip(lengths.as_flattened()) {
+                let longest = self.best.as_ref().map_or(MOST_CHARACTERS, String::len);
+                if least_length <= longest {
+                    let code = Some(Strips::new(cells(orientation), size).encode())
+                        .filter(|code| code.len() <= longest);
+                    self.best = code
+                        .into_iter()
+                        .chain(self.best.take())
+                        .min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ use super::phases::Periodic;
 use crate::analysis::effort::pass;
 use crate::engine::Universe;
 use crate::limits::Stopped;
-use crate::pattern::{CENTRE, CellList, FULL};
+use crate::pattern::{Bitmap, CENTRE, CellList, FULL, Neighbourhood};
 use ahash::AHashSet;
 use disjoint::DisjointSet;
 
@@ -28,41 +28,44 @@ fn between_islands(islands: &DisjointSet, cells: impl Iterator<Item = (usize, us
 }
 
 /// Labels each cell with a cell of the first phase that it descends from, and joins the labels that touch.
-/// Only the contacts whose neighbourhood `matters` are kept.
+/// Only the contacts whose neighbourhood `matters` are kept, and one that `binds` joins its islands at once.
 fn find_islands(
     universe: &mut Universe,
     whole: &Periodic,
-    matters: &[bool; FULL + 1],
+    matters: impl Fn(Neighbourhood) -> bool,
+    binds: impl Fn(&Contact) -> bool,
 ) -> Result<(DisjointSet, Vec<Contact>), Stopped> {
-    let (table, mut phase) = (universe.rule().table, whole.cells.clone());
-    let (mut islands, mut count) = (DisjointSet::with_len(phase.len()), phase.len());
-    let (mut labels, mut contacts) = (Vec::from_iter(0..phase.len()), AHashSet::new());
-    let wanted = std::array::from_fn(|bits| matters[bits] || table.lives(bits) || bits & CENTRE != 0);
-    let mut visits = Vec::new();
+    let (table, mut phase) = (universe.rule().table, Bitmap::labelled(&whole.cells, |index| index));
+    let (mut islands, mut count) = (DisjointSet::with_len(whole.cells.len()), whole.cells.len());
+    let mut contacts = AHashSet::new();
     for _ in 0..whole.period {
         if count == 1 {
             return Ok((islands, Vec::new()));
         }
-        pass(universe, &phase)?;
-        phase.select(&wanted, &mut visits);
-        let (mut next_labels, known) = (Vec::with_capacity(visits.len()), contacts.len());
-        for (_, around) in &visits {
-            let cells = || around.members().map(|(index, bit)| (labels[index], bit));
-            let (lives, first) = (table.lives(around.bits), labels[around.any_member()]);
-            if !around.has_only(&labels, first) {
-                if lives || around.bits & CENTRE != 0 {
-                    count -= cells().filter(|cell| islands.join(first, cell.0)).count();
-                } else {
-                    contacts.extend(between_islands(&islands, cells()));
+        pass(universe, phase.words())?;
+        let (known, count_before) = (contacts.len(), count);
+        [phase, _] = phase.step(&table, |all, parts| {
+            if !table.lives(all) && all & CENTRE == 0 {
+                let contact = matters(all).then(|| between_islands(&islands, parts.iter().copied()));
+                let Some(contact) = contact.flatten() else { return };
+                if !binds(&contact) {
+                    contacts.insert(contact);
+                    return;
                 }
             }
-            next_labels.extend(lives.then(|| islands.root_of(first)));
+            count -= parts.iter().filter(|part| islands.join(parts[0].0, part.0)).count();
+        });
+        if count < count_before {
+            phase.relabel(|label| islands.root_of(label));
         }
-        phase = visits.iter().filter(|visit| table.lives(visit.1.bits)).map(|visit| visit.0).collect();
-        labels = next_labels;
         universe.reserve(128 * (contacts.len() - known))?;
     }
-    labels.into_iter().enumerate().for_each(|(index, label)| _ = islands.join(index, label));
+    for word in phase.words() {
+        for cell in word.points() {
+            let index = whole.cells.binary_search(&(cell - whole.moved)).expect("the first phase is back");
+            islands.join(index, word.label);
+        }
+    }
     let mut contacts: Vec<Contact> =
         contacts.into_iter().filter_map(|contact| between_islands(&islands, contact.into_iter())).collect();
     contacts.sort_unstable();
@@ -72,11 +75,7 @@ fn find_islands(
 
 /// The smallest parts of the first phase that never share a neighbour.
 pub(super) fn clusters(universe: &mut Universe, whole: &Periodic) -> Result<Vec<CellList>, Stopped> {
-    let (mut clusters, contacts) =
-        find_islands(universe, whole, &std::array::from_fn(|bits| bits.count_ones() > 1))?;
-    for contact in &contacts {
-        contact.iter().for_each(|side| _ = clusters.join(contact[0].0, side.0));
-    }
+    let (clusters, _) = find_islands(universe, whole, |_| true, |_| true)?;
     Ok(whole.cells.split(&clusters))
 }
 
@@ -87,12 +86,14 @@ pub(super) fn objects(
     left_out: &mut Vec<&'static str>,
 ) -> Result<Vec<CellList>, Stopped> {
     // Whether some of these neighbours would give birth without the others.
-    let mut is_dangerous = [false; FULL + 1];
+    let (table, mut is_dangerous) = (universe.rule().table, [false; FULL + 1]);
     for bits in (0..=FULL).filter(|bits| bits & CENTRE == 0) {
         let mut fewer = (0..9).map(|place| bits & !(1 << place));
-        is_dangerous[bits] = fewer.any(|fewer| is_dangerous[fewer] || universe.rule().table.lives(fewer));
+        is_dangerous[bits] = fewer.any(|fewer| is_dangerous[fewer] || table.lives(fewer));
     }
-    let (mut objects, contacts) = find_islands(universe, whole, &is_dangerous)?;
+    let one_needs_other =
+        |contact: &Contact| contact.len() == 2 && contact.iter().any(|side| table.lives(side.1));
+    let (mut objects, contacts) = find_islands(universe, whole, |bits| is_dangerous[bits], one_needs_other)?;
     let (groups, is_finest) = partition(universe, contacts)?;
     for group in groups {
         group.iter().for_each(|&island| _ = objects.join(group[0], island));

@@ -1,7 +1,7 @@
 //! Hashes by which a library finds the same pattern again. They are stored, so they never change.
 
 use super::apgcode::orientations;
-use crate::pattern::{CellList, Orientation, Pattern, Point, Rule};
+use crate::pattern::{Bitmap, CellList, Orientation, Pattern, Point, Rule};
 use num_traits::ToPrimitive;
 use twox_hash::XxHash3_128;
 
@@ -21,16 +21,17 @@ impl Key {
         Self { rule: rule.to_string(), orientations: orientations(rule).collect(), least: None }
     }
 
-    pub fn consider(&mut self, phase: &CellList) {
-        if self.least.is_some_and(|(population, _)| population < phase.len()) {
+    pub fn consider(&mut self, phase: &Bitmap) {
+        let population = phase.population();
+        if self.least.is_some_and(|(least, _)| least < population) {
             return;
         }
-        let area = phase.area();
+        let (area, cells) = (phase.area(), Vec::from_iter(phase.points()));
         let hash = |cell: Point| XxHash3_128::oneshot(cell.axes().map(i64::to_le_bytes).as_flattened());
         let sums = self.orientations.iter().map(|orientation| {
-            phase.iter().map(|&cell| hash(orientation.place(cell, area))).fold(0, u128::wrapping_add)
+            cells.iter().map(|&cell| hash(orientation.place(cell, area))).fold(0, u128::wrapping_add)
         });
-        self.least = sums.map(|sum| (phase.len(), sum)).chain(self.least).min();
+        self.least = sums.map(|sum| (population, sum)).chain(self.least).min();
     }
 
     /// `kind` keeps apart keys that were made in different ways.
@@ -43,6 +44,6 @@ impl Key {
 pub(super) fn of_shape(pattern: &Pattern) -> Option<u128> {
     pattern.population().to_u64().filter(|&count| count <= MOST_CELLS && pattern.rule.grid.is_none())?;
     let mut key = Key::new(&pattern.rule);
-    key.consider(&CellList::of(pattern)?);
+    key.consider(&Bitmap::of(&CellList::of(pattern)?));
     key.finish("shape")
 }

@@ -3,6 +3,7 @@
 mod apgcode;
 mod ash;
 mod census;
+mod changes;
 mod cycle;
 mod islands;
 mod key;

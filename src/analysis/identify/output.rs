@@ -10,7 +10,7 @@ use crate::analysis::effort::{list, step};
 use crate::analysis::fate::Emitter;
 use crate::analysis::forecast::{Proof, Trail};
 use crate::engine::Universe;
-use crate::pattern::{Area, CellList};
+use crate::pattern::{Area, Bitmap, CellList};
 use num_rational::Ratio;
 use num_traits::ToPrimitive;
 
@@ -79,7 +79,7 @@ fn object_key(universe: &mut Universe, proof: &Proof, period: u64) -> Result<Opt
         (within(&all, window.padded(margin)), Key::new(universe.rule()));
     afford(universe, (cells.len() as u64) << spacings.len(), period.unsigned_abs())?;
     for _ in 0..period {
-        key.consider(&core(&cells, window));
+        key.consider(&Bitmap::of(&core(&cells, window)));
         cells = step(universe, &cells)?;
     }
     Ok(key.finish("emitter"))

@@ -1,10 +1,10 @@
 //! A periodic pattern as a list of cells, and one pass through its phases.
 
 use super::OutOfReach;
-use crate::analysis::effort::{list, step};
+use crate::analysis::effort::{list, step_bitmap};
 use crate::engine::Universe;
 use crate::limits::Stopped;
-use crate::pattern::{Area, CellList, Pattern, Point};
+use crate::pattern::{Area, Bitmap, CellList, Pattern, Point};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::time::Duration;
@@ -51,29 +51,32 @@ impl Periodic {
 
     /// The same object with its least period. `cells` must come back within `period` generations.
     pub fn least(universe: &mut Universe, cells: CellList, period: u64) -> Result<Self, Stopped> {
-        let mut later = cells.clone();
+        let (mut later, size) = (Bitmap::of(&cells), cells.area().size());
         for period in 1..=period {
-            later = step(universe, &later)?;
-            if let Some(moved) = cells.displacement_to(&later) {
+            [later, _] = step_bitmap(universe, &later)?;
+            if later.population() == cells.len()
+                && later.area().size() == size
+                && let Some(moved) = cells.displacement_to(&later.list())
+            {
                 return Ok(Self { cells, period, moved });
             }
         }
         unreachable!("a part that runs on its own repeats with the whole")
     }
 
-    /// Shows `visit` each generation with the next.
+    /// Shows `visit` each generation, with the cells that change after it.
     pub fn survey(
         &self,
         universe: &mut Universe,
-        mut visit: impl FnMut(&mut Universe, u64, [&CellList; 2]) -> Result<(), Stopped>,
+        mut visit: impl FnMut(&mut Universe, u64, [&Bitmap; 2]) -> Result<(), Stopped>,
     ) -> Result<Survey, Stopped> {
-        let mut phase = self.cells.clone();
+        let mut phase = Bitmap::of(&self.cells);
         let mut survey = Survey { populations: Vec::new(), swept: phase.area(), largest: Point::ZERO };
         for generation in 0..self.period {
-            let next = step(universe, &phase)?;
-            visit(universe, generation, [&phase, &next])?;
+            let [next, changes] = step_bitmap(universe, &phase)?;
+            visit(universe, generation, [&phase, &changes])?;
             let (area, largest) = (next.area(), survey.largest);
-            survey.populations.push(phase.len() as u64);
+            survey.populations.push(phase.population() as u64);
             survey.swept = survey.swept.united(area);
             survey.largest = Point { x: largest.x.max(area.size().x), y: largest.y.max(area.size().y) };
             phase = next;
@@ -84,8 +87,11 @@ impl Periodic {
     /// The cells `generations` later, or earlier on the same course.
     pub fn at(&self, universe: &mut Universe, generations: i64) -> Result<CellList, Stopped> {
         let period = self.period.cast_signed();
-        let start = self.cells.moved(self.moved * generations.div_euclid(period));
-        (0..generations.rem_euclid(period)).try_fold(start, |cells, _| step(universe, &cells))
+        let mut cells = Bitmap::of(&self.cells.moved(self.moved * generations.div_euclid(period)));
+        for _ in 0..generations.rem_euclid(period) {
+            [cells, _] = step_bitmap(universe, &cells)?;
+        }
+        Ok(cells.list())
     }
 }
 

@@ -8,7 +8,7 @@ mod table;
 mod tests;
 
 pub(crate) use grid::{Grid, GridCell};
-pub(crate) use table::{CENTRE, FULL, Table};
+pub(crate) use table::{CENTRE, FULL, Neighbourhood, Table, mirrored};
 
 use std::fmt;
 use std::str::FromStr;

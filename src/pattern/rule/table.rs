@@ -1,5 +1,7 @@
 //! A rule as its outcome for each of the 512 neighbourhoods.
 
+use std::sync::LazyLock;
+
 /// Nine bits, from the highest: NW N NE W C E SW S SE.
 pub(crate) type Neighbourhood = usize;
 
@@ -43,20 +45,39 @@ impl Table {
         (0..=FULL).all(agrees).then_some(counts)
     }
 
-    /// `counts_among` all eight neighbours.
+    /// `counts_among` all eight neighbours, but quick enough to ask in every generation.
     pub fn counts(&self) -> Option<[u16; 2]> {
-        self.counts_among(MOORE)
+        /// For a dead and a live centre, the neighbourhoods with each count.
+        static CLASSES: LazyLock<[[Table; 9]; 2]> = LazyLock::new(|| {
+            let class = |centre, count| {
+                Table::from_fn(|cells| (cells & CENTRE, (cells & MOORE).count_ones()) == (centre, count))
+            };
+            [0, CENTRE].map(|centre| std::array::from_fn(|count| class(centre, count as u32)))
+        });
+        let mut counts = [0; 2];
+        for (counts, classes) in counts.iter_mut().zip(&*CLASSES) {
+            for (count, class) in classes.iter().enumerate() {
+                let words = self.0.iter().zip(class.0);
+                let [living, dying] =
+                    words.fold([0; 2], |[a, b], (own, class)| [a | class & own, b | class & !own]);
+                if living != 0 && dying != 0 {
+                    return None;
+                }
+                *counts |= u16::from(living != 0) << count;
+            }
+        }
+        Some(counts)
     }
 
     /// Whether rotations and reflections make no difference.
     pub fn is_isotropic(&self) -> bool {
-        (0..=FULL).all(|cells| {
-            [turned(cells), mirrored(cells)].map(|image| self.lives(image)) == [self.lives(cells); 2]
-        })
+        let agrees =
+            |cells| [turned(cells), mirrored(cells)].map(|image| self.lives(image)) == [self.lives(cells); 2];
+        self.counts().is_some() || (0..=FULL).all(agrees)
     }
 }
 
-fn mirrored(cells: Neighbourhood) -> Neighbourhood {
+pub(crate) fn mirrored(cells: Neighbourhood) -> Neighbourhood {
     cells & 0b010_010_010 | (cells & 0b100_100_100) >> 2 | (cells & 0b001_001_001) << 2
 }
 
