@@ -6,12 +6,13 @@ use super::store::Store;
 use super::team::Team;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
-/// The caller's thread runs the first solver. No other thread exists until `hire`.
+/// No thread but the caller's exists until `hire`.
 pub(super) struct Crew {
     pub solvers: Vec<Solver>,
     team: Team,
-    pool: Option<ThreadPool>,
+    pool: Option<Arc<ThreadPool>>,
     has_hired: bool,
 }
 
@@ -26,14 +27,17 @@ impl Crew {
             return;
         }
         let size = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        self.pool = (size > 1).then(|| ThreadPoolBuilder::new().num_threads(size).build().ok()).flatten();
+        self.pool = (size > 1)
+            .then(|| ThreadPoolBuilder::new().num_threads(size).build().ok())
+            .flatten()
+            .map(Arc::new);
         if self.pool.is_some() {
             self.solvers.extend((1..size).map(Solver::new));
             self.team = Team::new(size);
         }
     }
 
-    pub fn pool(&self) -> Option<&ThreadPool> {
+    pub fn pool(&self) -> Option<&Arc<ThreadPool>> {
         self.pool.as_ref()
     }
 

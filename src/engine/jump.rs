@@ -157,25 +157,32 @@ impl Universe {
     }
 
     fn take_turns(&mut self, level: usize, squares: &[Quadrants], allowance: Allowance) -> Result<(), Halt> {
-        let (work_before, base_level) = (self.work().total, self.store.plan().base_level);
+        // A small job is over before another thread could wake.
+        let alone_until = self.work().total + self.tuning.lookups_alone;
         self.crew.solvers[0].start(&self.store, squares);
-        let mut work_at_review = work_before;
         while !self.crew.solvers[0].is_idle() {
-            let spent = self.work().total - work_before;
-            // A small job is over before another thread could wake.
-            let together = spent >= self.tuning.lookups_alone;
-            if together {
-                if allowance.is_spent(self) {
-                    return Err(Halt::GaveUp {
-                        progress_log2: self.crew.solvers[0].progress_log2(base_level),
-                    });
-                }
+            let Some(turn @ 1..) = alone_until.checked_sub(self.work().total) else {
                 self.crew.hire(self.watch.limits.threads);
                 self.crew.solvers.iter_mut().for_each(|solver| solver.prepare(level));
+                // A thread outside the pool would fall asleep at the end of every turn.
+                return match self.crew.pool().cloned() {
+                    Some(pool) => pool.install(|| self.take_turns_together(level, allowance)),
+                    None => self.take_turns_together(level, allowance),
+                };
+            };
+            self.crew.take_turn(&self.store, &self.kernel, turn, false);
+            self.unblock()?;
+        }
+        Ok(())
+    }
+
+    fn take_turns_together(&mut self, level: usize, allowance: Allowance) -> Result<(), Halt> {
+        let (mut work_at_review, base_level) = (self.work().total, self.store.plan().base_level);
+        while !self.crew.solvers[0].is_idle() {
+            if allowance.is_spent(self) {
+                return Err(Halt::GaveUp { progress_log2: self.crew.solvers[0].progress_log2(base_level) });
             }
-            let turn =
-                if together { self.tuning.lookups_per_turn } else { self.tuning.lookups_alone - spent };
-            self.crew.take_turn(&self.store, &self.kernel, turn, together);
+            self.crew.take_turn(&self.store, &self.kernel, self.tuning.lookups_per_turn, true);
             self.unblock()?;
             if self.work().total - work_at_review >= self.tuning.lookups_per_turn {
                 work_at_review = self.work().total;

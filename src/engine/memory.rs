@@ -93,7 +93,9 @@ impl Universe {
         let Some(size) = sizes.into_iter().flatten().map(|size| size.min(MAX_NODES)).find(fits) else {
             return Ok(false);
         };
-        self.store.grow(table, size, self.crew.pool()).map_err(|_| self.out_of_memory())?;
+        self.store
+            .grow(table, size, self.crew.pool().map(AsRef::as_ref))
+            .map_err(|_| self.out_of_memory())?;
         if let Table::Memo { level } = table {
             self.crew.solvers.iter_mut().for_each(|solver| solver.relocate(&self.store, level));
         }

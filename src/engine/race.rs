@@ -194,7 +194,8 @@ impl Universe {
         let is_shared =
             matches!(self.milestone, Milestone::Searched(_)) && race.elapsed_seconds < SHARED_SECONDS;
         let tiles = self.count_tiles(state, most_tiles)?;
-        (!is_shared || tiles > MOST_SHARED_TILES).then_some(2.0 * race.elapsed_seconds)
+        (!is_shared || tiles > MOST_SHARED_TILES)
+            .then_some(FIRST_STINT_SECONDS.max(race.elapsed_seconds / 4.0))
     }
 }
 

@@ -203,7 +203,7 @@ impl Universe {
                 loop {
                     let is_odd = starts_odd != (course.generations_done % 2 == 1);
                     let sharing = pool.filter(|_| is_worth_sharing(field, course.generations_done));
-                    field.pass(kernel, is_odd, sharing.map_or(1, rayon::ThreadPool::current_num_threads));
+                    field.pass(kernel, is_odd, sharing.map_or(1, |pool| pool.current_num_threads()));
                     course.count(generations);
                     stepped += field.stepped_last;
                     let now = Instant::now();
