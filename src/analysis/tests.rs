@@ -1,7 +1,7 @@
 //! Each answer against its definition in the set model.
 
 use super::*;
-use crate::engine::Tuning;
+use crate::engine::{Tuning, Universe};
 use crate::limits::{Limits, Stopped};
 use crate::naive::{self, Cells, seeded};
 use crate::pattern::{Pattern, Rule, parse_count};
@@ -57,6 +57,24 @@ fn subject() -> impl Strategy<Value = (Cells, Rule)> {
     prop_oneof![(naive::soup(6), calm_rule()), known]
 }
 
+/// Objects far apart, so that one end may repeat sooner than the whole, or die.
+fn long_subject() -> impl Strategy<Value = (Cells, Rule)> {
+    let objects = ["2o$2o!", "3o!", "2bo4bo$2ob4ob2o$2bo4bo!", "o!", "6bo$2o$bo3b3o!", "3o$bo!"];
+    let object = prop::sample::select(objects.to_vec()).prop_map(|rle| naive::cells(&rle.parse().unwrap()));
+    (prop::collection::vec(object, 2..4), prop::sample::select(vec![(90, 0), (7, 400)])).prop_map(
+        |(objects, (dx, dy))| {
+            (
+                objects
+                    .iter()
+                    .zip(0..)
+                    .flat_map(|(object, at)| naive::moved(object, (at * dx, at * dy)))
+                    .collect(),
+                Rule::LIFE,
+            )
+        },
+    )
+}
+
 /// The six predicates of the model, for one count.
 fn naive_holds(soup: &Cells, later: &Cells, claim: &Claim) -> bool {
     let within = |(dx, dy): naive::Cell, max: &BigUint| {
@@ -75,8 +93,11 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject()], collide in prop::bool::weighted(0.2)) {
+    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject(), long_subject()], collide in prop::bool::weighted(0.2), by_bands: bool) {
         let mut tuning = Tuning::default();
+        if by_bands {
+            tuning.lookups_per_whole_step = 0;
+        }
         if collide {
             tuning.fingerprint_bases = [1, 1];
         }
@@ -88,6 +109,19 @@ proptest! {
             }
             Fate::Stabilises {} | Fate::Emits(_) => prop_assert_eq!(naive_fate(&soup, &rule, 2 * HORIZON), None),
             fate => prop_assert_eq!(Some(fate), naive_fate(&soup, &rule, HORIZON)),
+        }
+    }
+
+    #[test]
+    fn a_band_follows_the_whole_pattern(soup in naive::soup(24), rule in naive::rule(), far in 30..900i64) {
+        let live = &soup | &naive::moved(&soup, (3, far));
+        prop_assume!(!live.is_empty());
+        let (mut universe, anchor) = Universe::of(&naive::pattern(&live, &rule), &Limits::default(), Tuning::default()).unwrap();
+        let mut band = band::Band::first(&mut universe, &anchor).unwrap().unwrap();
+        for generation in 1..40u8 {
+            let Some(print) = band.next_print(&mut universe, &anchor).unwrap() else { break };
+            let whole = universe.advance(&anchor, &generation.into()).unwrap();
+            prop_assert_eq!(print, band.print(&mut universe, &whole).unwrap(), "{}", generation);
         }
     }
 
@@ -170,11 +204,23 @@ fn a_colliding_fingerprint_is_rejected() {
     // With these bases a fingerprint is the population cubed, and all phases of a glider have five cells.
     let tuning = Tuning { fingerprint_bases: [1, 1], ..Tuning::default() };
     let glider = Pattern::builtin("glider").unwrap();
-    let (mut universe, start) = crate::engine::Universe::of(&glider, &Limits::default(), tuning).unwrap();
+    let (mut universe, start) = Universe::of(&glider, &Limits::default(), tuning).unwrap();
     let next = universe.advance(&start, &1u8.into()).unwrap();
     assert_eq!(universe.fingerprint(&start), universe.fingerprint(&next));
     let mut search = Search::new(&glider, &Limits::default(), tuning, None).ok().unwrap();
     assert_eq!(search.finish(), cycle(0, 4, (1, -1)));
+}
+
+#[test]
+fn a_band_keeps_up_with_an_edge_that_retreats() {
+    let ship = naive::cells(&"o2bo$4bo$o3bo$b4o!".parse().unwrap());
+    let fleet = naive::pattern(&(&ship | &naive::moved(&ship, (1000, 0))), &Rule::LIFE);
+    let (mut universe, anchor) = Universe::of(&fleet, &Limits::default(), Tuning::default()).unwrap();
+    let mut band = band::Band::first(&mut universe, &anchor).unwrap().unwrap();
+    let first = band.print(&mut universe, &anchor).unwrap();
+    for generation in 1..500 {
+        assert_eq!(band.next_print(&mut universe, &anchor).unwrap().unwrap() == first, generation % 4 == 0);
+    }
 }
 
 /// A glider that has `distance` cells to go along each axis, and a block at `target`.

@@ -148,7 +148,7 @@ mod tests {
     fn resizing_keeps_the_front_and_zeroes_the_rest() {
         let mut slab = Slab::<u64>::small(1);
         slab[0] = 1;
-        for len in [100, 50_000, 900_000, 300_001, 300_100, 2_000_000, 7, 9] {
+        for len in [100, 50_000, 20_001, 20_100, 90_000, 900_000, 300_001, 300_100, 2_000_000, 7, 9] {
             let kept = slab.len().min(len);
             slab.resize(len).unwrap();
             assert!(slab.iter().enumerate().all(|(i, &item)| item == u64::from(i < kept)), "{len}");

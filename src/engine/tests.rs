@@ -88,6 +88,22 @@ proptest! {
     }
 
     #[test]
+    fn edges_and_crops_match_the_cells(soup in naive::soup(70), axis in 0..2usize, depth in -3..100i64, engine in engine()) {
+        // After a run, StreamLife has two layers.
+        let live = &soup | &opposite_streams(axis, 70);
+        let (mut universe, start) = Universe::of(&naive::pattern(&live, &Rule::LIFE), &with(engine, 1), Tuning::default()).unwrap();
+        let (state, live) = (universe.advance(&start, &16u8.into()).unwrap(), naive::run(&live, &Rule::LIFE, 16));
+        let along = |&(x, y): &naive::Cell| [x, y][axis];
+        let edges = [live.iter().map(along).min(), live.iter().map(along).max()];
+        prop_assert_eq!([0, 1].map(|side| universe.edge(&state, axis, side)), edges.map(|edge| edge.map(BigInt::from)));
+        for end in edges.map(|edge| edge.unwrap() + depth - 20) {
+            let part = universe.crop(&state, axis, &end.into()).unwrap();
+            let expected: Cells = live.iter().copied().filter(|cell| along(cell) < end).collect();
+            prop_assert_eq!(naive::cells(&universe.snapshot(&part).unwrap()), expected);
+        }
+    }
+
+    #[test]
     fn a_fingerprint_ignores_position_and_nothing_else(soup in naive::soup(40), by in (-99..99i64, -99..99i64)) {
         let mut universe = Universe::new(&Rule::LIFE, &Limits::default(), Tuning::default());
         let mut print = |live: &Cells, margin: Option<&naive::Cell>| {

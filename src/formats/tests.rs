@@ -62,6 +62,21 @@ proptest! {
     }
 
     #[test]
+    fn rle_may_break_its_lines_anywhere(
+        runs in prop::collection::vec((prop_oneof![9 => 1..12i64, 1 => (0..45u32).prop_map(|log2: u32| 2i64.pow(log2) + 1i64)], 1..70i64), 1..200),
+        width in prop_oneof![1..9usize, 200..2000usize],
+    ) {
+        let (mut text, mut live, mut x) = (String::new(), naive::Cells::new(), 0);
+        for (gap, length) in runs {
+            text += &format!("{gap}b{length}o");
+            live.extend((x + gap..x + gap + length).map(|x| (x, 0)));
+            x += gap + length;
+        }
+        let lines = text.as_bytes().chunks(width).collect::<Vec<_>>().join(&b'\n');
+        prop_assert_eq!(naive::cells(&read(&[b"x = 0, y = 0\n", &lines[..], b"!"].concat()).unwrap().0), live);
+    }
+
+    #[test]
     fn bounds_and_population_match_the_cells(near in naive::soup(40), far in naive::soup(40)) {
         let live = &near | &far;
         let pattern = naive::pattern(&live, &Rule::LIFE);

@@ -244,7 +244,7 @@ mod tests {
             }
             let mut met = Vec::new();
             let [next, _] = Bitmap::labelled(&cells, |index| index % labels).step(&Table::LIFE, |all, parts| {
-                assert_eq!(all, parts.iter().map(|part| part.1).sum());
+                assert_eq!(all, parts.iter().map(|part| part.1).sum::<usize>());
                 met.push(BTreeMap::from_iter(parts.iter().copied()));
             });
             prop_assert!(next.words().iter().all(|word| word.points().all(|at| expected[&at].contains_key(&word.label))));
