@@ -94,14 +94,14 @@ impl Sighting {
         universe: &mut Universe,
         known: &[&State],
         searched: &BigUint,
-    ) -> Result<Fate, Stopped> {
+    ) -> Result<(Fate, Option<Box<Proof>>), Stopped> {
         let mut repeat = match self {
             Self::Death { alive, dead } => {
                 let at = first_generation(universe, [alive], dead, |_, [state]| Ok(state.is_empty()))?;
-                return Ok(Fate::Dies { at });
+                return Ok((Fate::Dies { at }, None));
             }
             Self::Repeat(repeat) => repeat,
-            Self::Settled(fate, _) => return Ok(fate),
+            Self::Settled(fate, proof) => return Ok((fate, Some(proof))),
         };
         let repeats = |universe: &mut Universe, [early, late]: &[State; 2]| {
             Ok(moved_copy(universe, early, late)?.is_some())
@@ -117,7 +117,7 @@ impl Sighting {
         }
         repeat.shorten(universe, if start.is_zero() { searched } else { &BigUint::ZERO }, false)?;
         let Repeat { generations: period, moved: [dx, dy], .. } = repeat;
-        Ok(Fate::Cycle(Cycle { start, period, dx, dy }))
+        Ok((Fate::Cycle(Cycle { start, period, dx, dy }), None))
     }
 }
 

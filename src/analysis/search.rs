@@ -157,13 +157,11 @@ impl Search {
     }
 
     fn refine(&mut self, sighting: Sighting) -> Result<Fate, Stopped> {
-        if let Sighting::Settled(fate, proof) = sighting {
-            self.proof = Some(proof);
-            return Ok(fate);
-        }
         let Self { universe, early, scout, .. } = self;
         let known = [&early.anchor, &early.previous_giant, &early.giant, &scout.previous, &scout.state];
-        sighting.refine(universe, &known, early.reached())
+        let (fate, proof) = sighting.refine(universe, &known, early.reached())?;
+        self.proof = proof;
+        Ok(fate)
     }
 
     fn take_turn(&mut self) -> Result<Option<Sighting>, Stopped> {

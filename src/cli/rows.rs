@@ -6,7 +6,7 @@
 use super::console;
 use super::outcome::Failure;
 use crate::picture::plot::Series;
-use crate::report::sample::{self, CSV_HEADER, Style};
+use crate::report::sample::{self, CSV_HEADER, Sample, Style};
 use lifequery::{BigUint, Pattern};
 use serde::{Deserialize, Serialize};
 use std::fs::{File, OpenOptions};
@@ -82,23 +82,24 @@ impl Rows {
     }
 
     pub fn write(&mut self, pattern: &Pattern) -> Result<(), Failure> {
-        let bounds = pattern.bounds().unwrap_or_default();
-        self.series.add([pattern.generation(), &pattern.population(), &bounds.width, &bounds.height]);
-        self.style.into_iter().try_for_each(|style| self.write_as(style, pattern))?;
-        self.last = Some(pattern.generation().clone());
+        let sample = Sample::from(pattern);
+        let bounds = sample.bounds.clone().unwrap_or_default();
+        self.series.add([&sample.generation, &sample.population, &bounds.width, &bounds.height]);
+        self.style.into_iter().try_for_each(|style| self.write_as(style, &sample))?;
+        self.last = Some(sample.generation);
         Ok(())
     }
 
-    fn write_as(&mut self, style: Style, pattern: &Pattern) -> Result<(), Failure> {
+    fn write_as(&mut self, style: Style, sample: &Sample) -> Result<(), Failure> {
         // One write for each row, so that a kill does not split it.
         let mut row = Vec::new();
-        sample::write(pattern, None, style, &mut row)?;
+        sample::write(sample, None, style, &mut row)?;
         if let Some((path, file)) = &mut self.record {
             let written = if style == Style::Csv {
                 file.write_all(&row)
             } else {
                 let (previous, generation) =
-                    (self.last.as_ref().map(BigUint::to_string), pattern.generation().to_string());
+                    (self.last.as_ref().map(BigUint::to_string), sample.generation.to_string());
                 let entry = JournalEntry { previous, generation, output_before: output_position() };
                 file.rewind().and_then(|()| file.write_all(&serde_json::to_vec(&entry)?))
             };

@@ -135,7 +135,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         }
         let reached = simulation.pattern()?;
         if !prints_rows {
-            console::print(|out| sample::write(&reached, stopped, style, out))?;
+            console::print(|out| sample::write(&(&reached).into(), stopped, style, out))?;
         }
         // Writing needs memory of its own.
         drop(simulation);

@@ -1,7 +1,7 @@
 //! Every change to a library. Each is one transaction, so a kill leaves the library sound.
 
 use super::{Library, LibraryError};
-use crate::report::facts::Facts;
+use crate::report::{digits, facts::Facts};
 use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, Transaction, TransactionBehavior, params_from_iter};
 use std::path::Path;
@@ -41,7 +41,6 @@ impl Entry {
     fn into_row(self) -> Result<Vec<Value>, LibraryError> {
         let (line, facts) = (serde_json::to_string(&self.facts)?, self.facts);
         // The columns are NUMERIC, so SQLite turns digits into numbers.
-        let digits = |number: &Option<serde_json::Number>| number.as_ref().map(ToString::to_string);
         let sides = [&facts.width, &facts.height].map(digits);
         let size = sides.into_iter().flatten().max_by_key(|digits| (digits.len(), digits.clone()));
         Ok(vec![

@@ -11,8 +11,7 @@ const LONGEST_CODE: usize = 100;
 
 fn headline(facts: &Facts) -> String {
     let fate = &facts.fate;
-    let text =
-        |value: &Option<serde_json::Number>| value.as_ref().map(ToString::to_string).unwrap_or_default();
+    let text = |value| super::digits(value).unwrap_or_default();
     let period = text(&fate.period);
     let motion = facts
         .speed_in_words()

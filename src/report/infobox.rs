@@ -1,5 +1,6 @@
 //! The fields of a LifeWiki infobox.
 
+use super::digits;
 use super::facts::Facts;
 use super::text::{decimals, harmless};
 use std::io::{self, Write};
@@ -11,9 +12,6 @@ fn literal(text: &str) -> String {
 }
 
 pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
-    fn text(value: &Option<impl ToString>) -> Option<String> {
-        value.as_ref().map(ToString::to_string)
-    }
     let fate = &facts.fate;
     let is_predecessor = fate.start.as_ref().is_some_and(|start| start.as_u64() != Some(0));
     let template = match &*fate.fate {
@@ -31,19 +29,19 @@ pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
     let mut fields = vec![
         ("name", facts.name.as_deref().map(literal)),
         ("discoverer", facts.author.as_deref().map(literal)),
-        ("c", of_cycle(text(&facts.min_population)).or(text(&facts.population))),
-        ("bx", of_cycle(text(&facts.cycle_width)).or(text(&facts.width))),
-        ("by", of_cycle(text(&facts.cycle_height)).or(text(&facts.height))),
+        ("c", of_cycle(digits(&facts.min_population)).or(digits(&facts.population))),
+        ("bx", of_cycle(digits(&facts.cycle_width)).or(digits(&facts.width))),
+        ("by", of_cycle(digits(&facts.cycle_height)).or(digits(&facts.height))),
     ];
     match template {
         "Methuselah" => {
-            fields.extend([("life", text(&facts.lifespan)), ("fpop", text(&facts.final_population))])
+            fields.extend([("life", digits(&facts.lifespan)), ("fpop", digits(&facts.final_population))])
         }
         "Stilllife" => {}
         _ => fields.extend([
             ("dir", facts.direction.as_ref().map(|word| word[..1].to_uppercase() + &word[1..])),
-            ("p", text(&fate.period)),
-            ("m", text(&facts.modulus)),
+            ("p", digits(&fate.period)),
+            ("m", digits(&facts.modulus)),
             ("s", facts.speed.clone()),
             ("z", facts.unreduced_speed.clone()),
             ("h", facts.heat.map(decimals)),

@@ -37,8 +37,7 @@ pub fn write_csv(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn write_table(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
-    let text =
-        |number: &Option<serde_json::Number>| number.as_ref().map(ToString::to_string).unwrap_or_default();
+    let text = |number: &Option<serde_json::Number>| super::digits(number).unwrap_or_default();
     let row = |facts: &Facts| {
         [
             facts.file.clone(),

@@ -24,6 +24,10 @@ fn number(value: &(impl Display + ToPrimitive)) -> Number {
     value.to_i64().map_or_else(parse, Number::from)
 }
 
+pub fn digits(value: &Option<impl Display>) -> Option<String> {
+    value.as_ref().map(ToString::to_string)
+}
+
 pub fn json_line(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)

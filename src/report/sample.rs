@@ -2,7 +2,7 @@
 
 use super::text::cause;
 use super::{json_line, number};
-use lifequery::{Bounds, Pattern, Stopped};
+use lifequery::{BigUint, Bounds, Pattern, Stopped};
 use serde::Serialize;
 use serde_json::Number;
 use std::io::{self, Write};
@@ -33,15 +33,31 @@ struct Rectangle {
     height: Number,
 }
 
+pub struct Sample {
+    pub generation: BigUint,
+    pub population: BigUint,
+    pub bounds: Option<Bounds>,
+}
+
+impl From<&Pattern> for Sample {
+    fn from(pattern: &Pattern) -> Self {
+        Self {
+            generation: pattern.generation().clone(),
+            population: pattern.population(),
+            bounds: pattern.bounds(),
+        }
+    }
+}
+
 /// `stopped` is set when this is where a run ended short of its goal.
 pub fn write(
-    pattern: &Pattern,
+    sample: &Sample,
     stopped: Option<Stopped>,
     style: Style,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (generation, population) = (pattern.generation(), pattern.population());
-    match (style, pattern.bounds()) {
+    let Sample { generation, population, bounds } = sample;
+    match (style, bounds.clone()) {
         (Style::Text, None) => writeln!(out, "generation {generation}: population 0"),
         (Style::Text, Some(Bounds { x, y, width, height })) => {
             writeln!(
@@ -60,7 +76,7 @@ pub fn write(
                 width: number(&width),
                 height: number(&height),
             };
-            let (generation, population) = (number(generation), number(&population));
+            let (generation, population) = (number(generation), number(population));
             json_line(
                 &Line { generation, population, r#box: bounds.map(rectangle), stopped: stopped.map(cause) },
                 out,

@@ -51,8 +51,7 @@ impl Front {
 impl Forecast {
     /// `None` if a trail is not output from the frame's engine: if it grows or burns at its far end.
     pub(super) fn trails(&self, universe: &mut Universe) -> Result<Option<Vec<Trail>>, Stopped> {
-        let fronts = self.fronts.iter().filter(|front| front.leaves_trail());
-        fronts.map(|front| self.trail(universe, front)).collect()
+        self.trailing_fronts().map(|front| self.trail(universe, front)).collect()
     }
 
     fn trail(&self, universe: &mut Universe, front: &Front) -> Result<Option<Trail>, Stopped> {
@@ -100,7 +99,7 @@ impl Forecast {
 
     /// The least move that takes each trail onto itself. It does not depend on the lap.
     pub fn spacings(&self) -> Vec<Point> {
-        self.fronts.iter().filter(|front| front.leaves_trail()).map(Front::spacing).collect()
+        self.trailing_fronts().map(Front::spacing).collect()
     }
 
     /// Drops prime factors of the lap for as long as the engine and its endless trails still repeat.

@@ -42,8 +42,7 @@ pub(super) fn guess(universe: &mut Universe, first: &State, lap: i64) -> Result<
                 return Ok(Some(Guess { forecast, trails, state }));
             }
             // A trail that is not output from this frame's engine may be that of one at its head.
-            let heads = forecast.fronts.iter().filter(|front| front.leaves_trail());
-            suggested.extend(heads.map(|front| frame + front.step));
+            suggested.extend(forecast.trailing_fronts().map(|front| frame + front.step));
         } else if tried == 0 {
             suggested = moves_of_parts(universe, [&views[0], &views[1]], lap)?;
         }

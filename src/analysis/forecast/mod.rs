@@ -106,11 +106,15 @@ impl Forecast {
         horizon
     }
 
+    fn trailing_fronts(&self) -> impl Iterator<Item = &Front> {
+        self.fronts.iter().filter(|front| front.leaves_trail())
+    }
+
     /// m, unless it is too large to check.
     fn laps_to_repeat(&self) -> Option<i64> {
         const MOST: i64 = 64;
-        let trails = || self.fronts.iter().filter(|front| front.leaves_trail());
-        let mut laps = self.fronts.iter().flat_map(|front| trails().map(|trail| front.laps_along(trail)));
+        let mut laps =
+            self.fronts.iter().flat_map(|front| self.trailing_fronts().map(|trail| front.laps_along(trail)));
         laps.try_fold(1, |all, laps| {
             (laps <= MOST).then(|| num_integer::lcm(all, laps)).filter(|&all| all <= MOST)
         })
