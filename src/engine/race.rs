@@ -173,7 +173,7 @@ impl Universe {
         /// Hashlife starts slowly and then takes off, so it gets this long, or a part of the time that tiles
         /// would need to finish.
         const HEAD_START_SECONDS: f64 = 0.25;
-        const HEAD_START_SHARE: f64 = 1.0 / 32.0;
+        const HEAD_START_SHARE: f64 = 1.0 / 64.0;
         /// In a rule with a slow kernel, the start lasts as long as this many passes over a tile.
         const HEAD_START_PASSES: f64 = 1.0e6;
         const LEAST_GAIN: f64 = 3.0;

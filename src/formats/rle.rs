@@ -14,7 +14,6 @@ use nom::multi::many_till;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 use num_traits::{ToPrimitive, Zero};
-use std::hint::select_unpredictable;
 use std::io::{self, Write};
 
 const SYMBOLS: &str = "a count, `b`, `o`, `$` or `!`";
@@ -148,10 +147,29 @@ struct Cursor {
     highest_state: u8,
     allowance: Allowance,
     /// Room for the starts and lengths of live runs.
-    runs: [[u64; 2]; RUNS_AT_ONCE],
+    runs: [[u64; 2]; 256],
 }
 
-const RUNS_AT_ONCE: usize = 256;
+/// A byte of the data, for `read_plain_runs`.
+#[derive(Clone, Copy)]
+struct Meaning {
+    /// As a digit: 1 for `b` and `o`, and too large for any count if the byte is none of these.
+    value: u64,
+    /// All ones for `b` and `o`.
+    is_symbol: u64,
+    is_live: u8,
+}
+
+static MEANINGS: [Meaning; 256] = {
+    let (mut meanings, mut digit) = ([Meaning { value: 1 << 60, is_symbol: 0, is_live: 0 }; 256], 0);
+    while digit < 10 {
+        meanings[b'0' as usize + digit].value = digit as u64;
+        digit += 1;
+    }
+    meanings[b'b' as usize] = Meaning { value: 1, is_symbol: u64::MAX, is_live: 0 };
+    meanings[b'o' as usize] = Meaning { value: 1, is_symbol: u64::MAX, is_live: 1 };
+    meanings
+};
 
 /// Digits, if any, and the character after them, if any.
 #[inline(always)]
@@ -161,7 +179,7 @@ fn item(input: &[u8]) -> IResult<&[u8], (&[u8], Option<char>), ()> {
 
 impl Cursor {
     fn new(highest_state: u8, allowance: Allowance) -> Self {
-        let runs = [[0; 2]; RUNS_AT_ONCE];
+        let runs = [[0; 2]; 256];
         Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state, allowance, runs }
     }
 
@@ -218,21 +236,18 @@ impl Cursor {
         if self.count.is_some() || self.prefix.is_some() || self.x >= MAX_SIDE / 2 {
             return input;
         }
-        let (mut x, mut count, mut live_runs, mut read) = (self.x, 0u64, 0, 0);
-        for &byte in input.iter().take(RUNS_AT_ONCE - 1) {
-            let digit = u64::from(byte.wrapping_sub(b'0'));
-            let (is_digit, is_live) = (digit < 10, byte == b'o');
-            let run = select_unpredictable(is_digit, 0, count.max(1));
-            count = select_unpredictable(is_digit, 10 * count + digit, 0);
-            if select_unpredictable(is_digit, count, u64::from(is_live | (byte == b'b'))).wrapping_sub(1)
-                >= MOST_COUNT
-            {
+        let (mut x, mut count, mut live_runs, mut read) = (self.x, 0u64, 0u8, 0);
+        for &byte in &input[..input.len().min(u8::MAX.into())] {
+            let Meaning { value, is_symbol, is_live } = MEANINGS[usize::from(byte)];
+            let longer = 10 * count + value;
+            if longer.wrapping_sub(1) >= MOST_COUNT {
                 break;
             }
-            self.runs[live_runs % RUNS_AT_ONCE] = [x, run];
-            (x, live_runs, read) = (x + run, live_runs + usize::from(is_live), read + 1);
+            let run = count.max(1) & is_symbol;
+            self.runs[usize::from(live_runs)] = [x, run];
+            (x, count, live_runs, read) = (x + run, longer & !is_symbol, live_runs + is_live, read + 1);
         }
-        self.raster.add_runs(self.y, &self.runs[..live_runs]);
+        self.raster.add_runs(self.y, &self.runs[..live_runs.into()]);
         self.x = x;
         &input[input[..read].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)..]
     }

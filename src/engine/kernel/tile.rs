@@ -129,13 +129,12 @@ impl Task for TileBatch<'_> {
             if changed == 0 {
                 continue;
             }
-            let mut missing = 0;
-            for (place, &neighbour) in around.iter().enumerate() {
-                let sees_change = changed >> place & 1 == 1;
-                missing |= Regions::from(sees_change & (neighbour == 0)) << place;
-                // The tile itself is due in any case, so waking it again saves a branch.
-                let woken = std::hint::select_unpredictable(sees_change, neighbour as usize, index);
-                self.due_next[woken].store(true, Relaxed);
+            let (mut left, mut missing) = (changed, 0);
+            while left != 0 {
+                let place = left.trailing_zeros() as usize;
+                self.due_next[around[place] as usize].store(true, Relaxed);
+                missing |= Regions::from(around[place] == 0) << place;
+                left &= left - 1;
             }
             if missing != 0 {
                 lonely.push((index as u32, missing));

@@ -88,7 +88,7 @@ impl Universe {
             squares =
                 copies.into_iter().map(|(id, count)| (self.store.quadrants(level, id), count)).collect();
         }
-        Some(tiles)
+        (tiles <= most).then_some(tiles)
     }
 
     /// Runs for `generations`, or for a little more than `time`. Returns `None` if the pattern does not
