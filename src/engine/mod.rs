@@ -53,8 +53,8 @@ pub(crate) struct Tuning {
     pub leap_to_sweep: u64,
     /// If a single generation costs more, a search looks at one end of the pattern instead.
     pub lookups_per_whole_step: u64,
-    /// A pass over fewer tiles than this stays on one thread.
-    pub tiles_alone: u64,
+    /// A thread takes no fewer tiles of a pass.
+    pub tiles_per_thread: u64,
     /// The engines take turns after this long, however they fare.
     pub forced_stint: Option<std::time::Duration>,
     pub collect_always: bool,
@@ -70,7 +70,7 @@ impl Default for Tuning {
             lookups_per_leap: 1 << 25,
             leap_to_sweep: 64,
             lookups_per_whole_step: 1 << 14,
-            tiles_alone: 192,
+            tiles_per_thread: 24,
             forced_stint: None,
             collect_always: false,
             fingerprint_bases: fingerprint::BASES,

@@ -47,7 +47,7 @@ fn restless() -> Tuning {
         lookups_alone: 0,
         lookups_per_leap: 100,
         leap_to_sweep: 0,
-        tiles_alone: 0,
+        tiles_per_thread: 1,
         forced_stint: Some(std::time::Duration::from_micros(20)),
         ..Tuning::default()
     }
@@ -140,7 +140,7 @@ proptest! {
     fn long_jumps_are_the_same_at_any_thread_count(soup in naive::soup(48), steps in prop::collection::vec(100..600u64, 1..3), engine in engine()) {
         let expected = naive_walk(&soup, &Rule::LIFE, &steps);
         for threads in [1, 2, 8] {
-            for tuning in [Tuning { lookups_alone: 0, tiles_alone: 0, ..Tuning::default() }, Tuning { lookups_per_turn: 2000, ..restless() }] {
+            for tuning in [Tuning { lookups_alone: 0, tiles_per_thread: 1, ..Tuning::default() }, Tuning { lookups_per_turn: 2000, ..restless() }] {
                 let found = walk(&naive::pattern(&soup, &Rule::LIFE), &steps, &with(engine, threads), tuning);
                 prop_assert_eq!(&found, &expected, "{} threads", threads);
             }
@@ -222,7 +222,7 @@ fn tiles_follow_ships_far_and_drop_their_trails() {
     let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
     let [by_tiles, by_hashlife] = [Engine::Tiles, Engine::Hashlife].map(|engine| {
         let limits = Limits { memory_bytes: Some(10 << 20), ..with(Some(engine), 2) };
-        walk(&acorn, &[40_003], &limits, Tuning { tiles_alone: 0, ..Tuning::default() })
+        walk(&acorn, &[40_003], &limits, Tuning { tiles_per_thread: 1, ..Tuning::default() })
     });
     assert_eq!((by_tiles[0].len(), &by_tiles), (633, &by_hashlife));
 }

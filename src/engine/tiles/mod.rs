@@ -188,11 +188,11 @@ impl Universe {
                 }
                 return Ok(());
             }
-            let least_shared = self.tuning.tiles_alone;
-            let is_worth_sharing = |field: &Field, done: u64| {
-                least_shared <= if done == 0 { field.len() as u64 } else { field.stepped_last }
+            let tiles_per_thread = self.tuning.tiles_per_thread;
+            let useful_threads = |field: &Field, done: u64| {
+                (if done == 0 { field.len() as u64 } else { field.stepped_last } / tiles_per_thread) as usize
             };
-            let together = is_worth_sharing(field, course.generations_done);
+            let together = useful_threads(field, course.generations_done) > 1;
             if together {
                 self.crew.hire(self.watch.limits.threads);
             }
@@ -202,8 +202,12 @@ impl Universe {
                 let mut stepped = 0;
                 loop {
                     let is_odd = starts_odd != (course.generations_done % 2 == 1);
-                    let sharing = pool.filter(|_| is_worth_sharing(field, course.generations_done));
-                    field.pass(kernel, is_odd, sharing.map_or(1, |pool| pool.current_num_threads()));
+                    let threads = pool.map_or(1, |pool| pool.current_num_threads());
+                    field.pass(
+                        kernel,
+                        is_odd,
+                        useful_threads(field, course.generations_done).clamp(1, threads),
+                    );
                     course.count(generations);
                     stepped += field.stepped_last;
                     let now = Instant::now();
