@@ -23,8 +23,11 @@ impl Universe {
     /// What the tables may take.
     pub(super) fn budget_bytes(&self) -> usize {
         let caches: usize = self.fingerprints.iter().map(Fingerprints::bytes).sum();
-        let elsewhere = PROCESS_BYTES + self.outside_bytes + self.frame_bytes + caches;
-        let left = usize::try_from(self.limit_bytes()).unwrap_or(usize::MAX).saturating_sub(elsewhere);
+        let limit = usize::try_from(self.limit_bytes()).unwrap_or(usize::MAX);
+        // The allocator keeps some freed memory for each thread, and more after larger collections.
+        let retained = (limit / 16).min(4 << 20);
+        let left =
+            limit.saturating_sub(PROCESS_BYTES + retained + self.outside_bytes + self.frame_bytes + caches);
         left / (HEADROOM_DIVISOR + 1) * HEADROOM_DIVISOR
     }
 

@@ -124,6 +124,11 @@ impl Universe {
             return race.begin(next, length.as_secs_f64().max(race.stint.length_seconds * 1.1));
         }
         race.end_stint();
+        // Collections drop what an interrupted jump has done, which doubles the time of a short job.
+        const UNDISTURBED_SECONDS: f64 = 20.0;
+        if race.leader == Engine::Hashlife && race.elapsed_seconds < UNDISTURBED_SECONDS && self.is_tight() {
+            return race.begin(Engine::Hashlife, UNDISTURBED_SECONDS);
+        }
         let is_rested = |&engine: &Engine| {
             engine != race.leader && race.rests_until[engine as usize] <= race.elapsed_seconds
         };
