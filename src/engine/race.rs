@@ -38,6 +38,8 @@ pub(super) struct Race {
     leader: Engine,
     /// Generations a second, in the leader's last stint.
     leading_rate: f64,
+    /// If tiles lead: how many times that rate has fallen since the stint before, as the pattern grows.
+    slowdown: f64,
     elapsed_seconds: f64,
     /// By engine, the elapsed time before which it gets no trial.
     rests_until: [f64; ENGINES.len()],
@@ -51,6 +53,7 @@ impl Default for Race {
             stint: Stint::new(Engine::Hashlife, FIRST_STINT_SECONDS, 0.0),
             leader: Engine::Hashlife,
             leading_rate: 0.0,
+            slowdown: 1.0,
             elapsed_seconds: 0.0,
             rests_until: [0.0; ENGINES.len()],
             unfinished_seconds: [0.0; ENGINES.len()],
@@ -101,11 +104,19 @@ impl Race {
     }
 
     fn end_stint(&mut self) {
-        /// StreamLife starts slowest, while it sorts the streams and learns their lanes.
-        const STREAMLIFE_HANDICAP: f64 = 2.0;
         let (engine, rate) = (self.stint.engine, self.rate());
-        let wins =
-            rate * if engine == Engine::Streamlife { STREAMLIFE_HANDICAP } else { 1.0 } > self.leading_rate;
+        let promise = match engine {
+            Engine::Hashlife => self.slowdown,
+            // It starts slowest, while it sorts the streams and learns their lanes.
+            Engine::Streamlife => 2.0,
+            // They learn nothing, and get no faster.
+            Engine::Tiles => 0.5,
+        };
+        let wins = rate * promise > self.leading_rate;
+        if engine == self.leader || wins {
+            let has_slowed = engine == Engine::Tiles && self.leader == engine;
+            self.slowdown = if has_slowed { (self.leading_rate / rate).clamp(1.0, 4.0) } else { 1.0 };
+        }
         if engine != self.leader {
             self.rest(if wins { self.leader } else { engine });
         }
@@ -181,6 +192,8 @@ impl Universe {
         const HEAD_START_SHARE: f64 = 1.0 / 64.0;
         /// In a rule with a slow kernel, the start lasts as long as this many passes over a tile.
         const HEAD_START_PASSES: f64 = 1.0e6;
+        /// A small pattern seldom stays small.
+        const GENERATIONS_PER_NEW_TILE: f64 = 64.0;
         const LEAST_GAIN: f64 = 3.0;
         const SHARED_SECONDS: f64 = 1.0;
         const MOST_SHARED_TILES: f64 = 8192.0;
@@ -192,8 +205,8 @@ impl Universe {
         let horizon = remaining.min(race.leading_rate * 32.0 * race.elapsed_seconds).min(f64::from(u32::MAX));
         let mut most_tiles = horizon / race.leading_rate / LEAST_GAIN / seconds_per_tile(horizon);
         if race.elapsed_seconds < HEAD_START_SECONDS.max(HEAD_START_PASSES * pass_seconds * threads) {
-            most_tiles =
-                most_tiles.min(race.elapsed_seconds / HEAD_START_SHARE / seconds_per_tile(remaining));
+            let affordable = race.elapsed_seconds / HEAD_START_SHARE / seconds_per_tile(remaining);
+            most_tiles = most_tiles.min(affordable - remaining / GENERATIONS_PER_NEW_TILE);
         }
         // The lanes of a search go the same way, and only Hashlife passes what it learns on to the others.
         let is_shared =
@@ -207,7 +220,7 @@ impl Universe {
 /// Hashlife may at any time take off and finish, so the further the goal, the more it is worth trying.
 fn hashlife_trial(race: &Race, remaining: f64) -> Option<f64> {
     const SHARE: f64 = 1.0 / 128.0;
-    let seconds_to_go = (remaining / race.leading_rate).max(race.elapsed_seconds);
+    let seconds_to_go = (remaining / race.leading_rate * race.slowdown.powi(2)).max(race.elapsed_seconds);
     Some((SHARE * seconds_to_go).min(race.elapsed_seconds / 2.0))
         .filter(|&length| length >= FIRST_STINT_SECONDS)
 }
