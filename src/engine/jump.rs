@@ -179,7 +179,8 @@ impl Universe {
     fn take_turns_together(&mut self, level: usize, allowance: Allowance) -> Result<(), Halt> {
         let (mut work_at_review, base_level) = (self.work().total, self.store.plan().base_level);
         while !self.crew.solvers[0].is_idle() {
-            if allowance.is_spent(self) {
+            // Starting again is the quickest way to get all work back to one thread.
+            if allowance.is_spent(self) || (self.crew.is_held_up() && self.collections == 0) {
                 return Err(Halt::GaveUp { progress_log2: self.crew.solvers[0].progress_log2(base_level) });
             }
             self.crew.take_turn(&self.store, &self.kernel, self.tuning.lookups_per_turn, true);

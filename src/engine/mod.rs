@@ -5,6 +5,7 @@
 
 mod crew;
 mod crop;
+mod crowding;
 mod fingerprint;
 mod gc;
 mod jump;

@@ -190,7 +190,7 @@ impl Solver {
                     self.blocked_on = Some(table);
                     return;
                 }
-            } else if self.seat == 0 {
+            } else if self.seat == 0 || !job.team.is_sharing {
                 return;
             } else {
                 self.wait(job);
@@ -208,7 +208,7 @@ impl Solver {
                 frame.claim(memo, store.epoch).map_err(|Full| Table::Memo { level })?;
                 if !frame.batch.squares.is_empty() {
                     frame.stage = Stage::Expand;
-                    if level >= LOWEST_SHARED_LEVEL {
+                    if level >= LOWEST_SHARED_LEVEL && job.team.is_sharing {
                         job.team.share(level, &mut frame.batch, &mut self.next_seat);
                     }
                     return Ok(());

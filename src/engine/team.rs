@@ -38,6 +38,7 @@ struct Flag(AtomicBool);
 pub(crate) struct Team {
     pause: Flag,
     seats: Vec<Seat>,
+    pub is_sharing: bool,
 }
 
 /// A thread looks at this many seats for each batch, so that the cost does not grow with the team.
@@ -45,7 +46,11 @@ const SEATS_TRIED: usize = 4;
 
 impl Team {
     pub fn new(size: usize) -> Self {
-        Self { pause: Flag::default(), seats: (0..size).map(|_| Seat::default()).collect() }
+        Self {
+            pause: Flag::default(),
+            seats: (0..size).map(|_| Seat::default()).collect(),
+            is_sharing: false,
+        }
     }
 
     /// Asks every thread to return, so that tables can be changed.
@@ -53,8 +58,8 @@ impl Team {
         self.pause.0.store(true, Relaxed);
     }
 
-    pub fn resume(&mut self) {
-        self.pause = Flag::default();
+    pub fn resume(&mut self, is_sharing: bool) {
+        (self.pause, self.is_sharing) = (Flag::default(), is_sharing);
     }
 
     #[inline(always)]
