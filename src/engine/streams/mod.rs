@@ -3,7 +3,8 @@
 //! Hashlife needs a node for each relative position of two such streams. Here a state has two *layers*:
 //! the second collects what travels north-west, north, north-east or east, and the first the rest. Where
 //! the layers cannot touch, Hashlife advances each alone. Elsewhere the pair takes the Hashlife step in
-//! lockstep, a batch at a time, down to the kernel, which unites the layers and sorts the result.
+//! lockstep, a batch at a time, down to the kernel, which unites the layers and sorts the result. Any split
+//! is exact, so a small busy square with one layer goes straight to Hashlife, unsorted.
 
 mod motion;
 mod probe;
@@ -22,6 +23,8 @@ use motion::{Motion, Survey};
 /// Lanes have 64 bits, and the recursion uses the native stack.
 pub(super) const MAX_STREAM_LEVEL: usize = 60;
 const BATCH_MISSES: usize = 128;
+/// Up to here, Hashlife takes a lone layer that holds more than ships.
+const HIGHEST_UNSORTED_LEVEL: usize = 8;
 const SECOND_LAYER_DRIFTS: Drifts = 0xf0;
 /// What `Motion` may learn from one batch, and the most memory that this takes.
 const FACTS_PER_BATCH: usize = 1 << 18;
@@ -225,6 +228,14 @@ impl<'a> Flow<'a> {
             let first = survey.drifts(level, &layers[0]);
             let second = if first == 0 { 0 } else { survey.drifts(level, &layers[1]) };
             match lone {
+                // Ships that leave a busy place can as well be sorted when they are clear of it.
+                Some(layer)
+                    if second == 0
+                        && level <= HIGHEST_UNSORTED_LEVEL
+                        && survey.is_busy(level, &layers[layer]) =>
+                {
+                    Route::Apart { swap: layer != 0 }
+                }
                 _ if second == 0 => Route::Together,
                 Some(layer) => Route::Apart { swap: layer != layer_for(first & second) },
                 None if survey.pass_by(level, *layers, [first, second]) => Route::Apart { swap: false },

@@ -115,6 +115,15 @@ impl Survey<'_> {
         drifts
     }
 
+    /// Whether a square above the lowest level holds more than ships that are clear of each other.
+    pub fn is_busy(&mut self, level: usize, square: &Quadrants) -> bool {
+        square.iter().any(|&id| {
+            self.node_drifts(level - 1, id) == 0
+                && (level - 1 == BRANCH_LEVEL
+                    || self.is_busy(level - 1, &self.store.quadrants(level - 1, id)))
+        })
+    }
+
     fn node_drifts(&mut self, level: usize, id: NodeId) -> Drifts {
         let nodes = &mut self.motion.levels[level].nodes;
         if nodes.len() <= id.index() {
