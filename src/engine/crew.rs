@@ -22,6 +22,10 @@ pub(super) struct Crew {
     has_hired: bool,
 }
 
+pub(super) fn team_size(threads: Option<NonZeroUsize>) -> usize {
+    threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
 impl Crew {
     pub fn new() -> Self {
         Self {
@@ -38,7 +42,7 @@ impl Crew {
         if std::mem::replace(&mut self.has_hired, true) {
             return;
         }
-        let size = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let size = team_size(threads);
         self.pool = (size > 1)
             .then(|| ThreadPoolBuilder::new().num_threads(size).build().ok())
             .flatten()

@@ -4,6 +4,7 @@
 //! there is reason to think that it would do better, and it takes the lead if it gains more generations a
 //! second. What a trial gains is kept.
 
+use super::crew::team_size;
 use super::kernel::KERNEL_GENERATIONS;
 use super::{Milestone, State, Universe};
 use crate::limits::Engine;
@@ -197,7 +198,7 @@ impl Universe {
         const LEAST_GAIN: f64 = 3.0;
         const SHARED_SECONDS: f64 = 1.0;
         const MOST_SHARED_TILES: f64 = 8192.0;
-        let threads = self.crew.solvers.len() as f64;
+        let threads = team_size(self.watch.limits.threads) as f64;
         let pass_seconds = self.kernel.seconds_per_tile() / threads;
         let seconds_per_tile = |generations: f64| {
             CONVERSION_SECONDS + (generations / f64::from(KERNEL_GENERATIONS)).ceil() * pass_seconds

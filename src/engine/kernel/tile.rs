@@ -2,6 +2,7 @@
 
 use super::logic::Logic;
 use super::{Burst, Kernel, Task};
+use crate::engine::slab::prefetch;
 use crate::pattern::node::{LEAF_SIDE, Leaf};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u64x8};
@@ -20,7 +21,10 @@ const COLUMNS_SEEN: [u64; 3] = [0xff << MARGIN, COLUMNS, 0xff << TILE_SIDE];
 /// Bands of 8 rows. Column x is bit x + 8, where it stands in the window.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Tile([[u64; MARGIN]; TILE_SIDE / MARGIN]);
+pub(crate) struct Tile([Band; BANDS]);
+
+type Band = [u64; MARGIN];
+const BANDS: usize = TILE_SIDE / MARGIN;
 
 /// The indices of a tile's 3 x 3 neighbourhood, row by row. Index 0 is a tile that is always empty.
 pub(crate) type Around = [u32; 9];
@@ -120,10 +124,24 @@ impl Task for TileBatch<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) -> Lonely {
         let mut lonely = Lonely::new();
-        for &index in self.due {
+        for (&index, at) in self.due.iter().zip(1..) {
             let (index, offset) = (index as usize, index as usize - self.first);
             let around = &self.around[index];
             let mut bitmap = transposed(window(simd, self.before, around));
+            // What the next tile shares with those before it is in the cache already.
+            if let Some(&next) = self.due.get(at) {
+                let (before, after) = (
+                    bytemuck::cast_slice::<_, Band>(self.before),
+                    bytemuck::cast_slice::<_, Band>(self.after),
+                );
+                let around = &self.around[next as usize];
+                for band in 0..BANDS {
+                    prefetch(after, (next as usize - self.first) * BANDS + band);
+                    prefetch(before, next as usize * BANDS + band);
+                    prefetch(before, around[5] as usize * BANDS + band);
+                }
+                (6..9).for_each(|place| prefetch(before, around[place] as usize * BANDS));
+            }
             logic.run(&mut bitmap, self.burst);
             let changed = store(transposed(bitmap), &self.before[index], &mut self.after[offset]);
             if changed == 0 {

@@ -41,11 +41,11 @@ struct Course {
 
 impl Course {
     /// The generations of the next pass. Past the deadline it goes on a little, to leave a round number
-    /// for the quadtree engines.
+    /// for the quadtree engines, or to finish if it is more than half-way.
     fn next(&self, now: Instant) -> Option<u8> {
         let is_round = self.passes_left.trailing_zeros() >= (self.passes_done / 4).max(1).ilog2();
-        let is_over =
-            self.passes_left == 0 || (now >= self.deadline && self.generations_done > 0 && is_round);
+        let may_stop = is_round && self.generations_done > 0 && self.passes_left > self.passes_done;
+        let is_over = self.passes_left == 0 || (now >= self.deadline && may_stop);
         if self.odd_generations > 0 {
             Some(self.odd_generations)
         } else {
