@@ -44,7 +44,7 @@ pub(crate) struct Lap {
 }
 
 enum Attempt {
-    Done(State),
+    Done(Box<State>),
     /// About this many generations' worth of the work is done and remembered.
     Partial(f64),
     /// The engine cannot take this pattern, or not in this memory.
@@ -91,7 +91,7 @@ impl Universe {
             let time = forced.is_none().then(|| pace.race.time_left());
             let attempt = if engine == Engine::Tiles {
                 let next = self.run_tiles(state, &remaining, time.unwrap_or(TILE_LEAP).min(TILE_LEAP))?;
-                next.map_or(Attempt::Unfit, Attempt::Done)
+                next.map(Box::new).map_or(Attempt::Unfit, Attempt::Done)
             } else {
                 let deadline = time.map(|time| started + time);
                 self.try_jump(state, engine, &remaining, &mut pace, &mut jump_began, deadline)?
@@ -100,7 +100,7 @@ impl Universe {
                 Attempt::Done(mut next) => {
                     pace.race.record(started.elapsed(), to_f64(&(&next.generation - &state.generation)), 0.0);
                     next.pace = pace;
-                    return Ok(next);
+                    return Ok(*next);
                 }
                 Attempt::Partial(generations) => pace.race.record(started.elapsed(), 0.0, generations),
                 Attempt::Unfit => {
@@ -164,7 +164,7 @@ impl Universe {
                 if log2 == pace.stride_log2 && spent < target / 2 {
                     pace.stride_log2 += 1;
                 }
-                return Ok(Attempt::Done(next));
+                return Ok(Attempt::Done(next.into()));
             }
             Err(Halt::Stopped(stopped)) => return Err(stopped),
             Err(Halt::Collected) if is_shortest => return Ok(Attempt::Unfit),
