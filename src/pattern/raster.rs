@@ -38,6 +38,15 @@ impl Row {
         self.add(last, last, content(tail));
     }
 
+    /// Adds nodes, each with its first and last column. Numbering them all first lets their cache misses overlap.
+    #[inline]
+    fn place<T: Copy>(&mut self, nodes: &[(u64, u64, T)], mut number: impl FnMut(T) -> NodeId) {
+        let ids: Vec<NodeId> = nodes.iter().map(|node| number(node.2)).collect();
+        for (&(first, last, _), id) in nodes.iter().zip(ids) {
+            self.fill(first, last, 1, |mask| u64::from(id.0) * (mask & 1 | (mask & 2) << 31));
+        }
+    }
+
     #[inline]
     fn add(&mut self, first: u64, last: u64, content: u64) {
         match self.0.last_mut() {
@@ -113,8 +122,22 @@ impl Raster {
     pub fn add_runs(&mut self, y: u64, runs: &[[u64; 2]]) {
         let row = self.row(y);
         let before = row.0.len();
-        runs.iter()
-            .for_each(|&[first, length]| row.fill(first, first + (length - 1), WORD_LOG2, |mask| mask));
+        // Most runs lie inside the same word as the one before, which stays in a register.
+        let (mut word, mut cells) = (0, 0);
+        for &[first, length] in runs {
+            let is_inside = length < 64 - first % 64;
+            if cells != 0 && (first >> WORD_LOG2 != word || !is_inside) {
+                row.add(word, word, std::mem::take(&mut cells));
+            }
+            if is_inside {
+                (word, cells) = (first >> WORD_LOG2, cells | ((1 << length) - 1) << (first % 64));
+            } else {
+                row.fill(first, first + (length - 1), WORD_LOG2, |mask| mask);
+            }
+        }
+        if cells != 0 {
+            row.add(word, word, cells);
+        }
         self.open_spans += row.0.len() - before;
     }
 
@@ -131,28 +154,26 @@ impl Raster {
     fn close_rows(&mut self, top_level: usize) {
         let Self { builder, y, open_spans, cells, nodes } = self;
         *open_spans = 0;
-        let place = |row: &mut Row, first: u64, last: u64, id: NodeId| {
-            row.fill(first, last, 1, |mask| u64::from(id.0) * (mask & 1 | (mask & 2) << 31));
-        };
-        let row = &mut nodes[0][(*y >> LEAF_LEVEL & 1) as usize];
+        let mut leaves = Vec::with_capacity(cells[0].0.len() * 4);
         drain_columns(cells, |first, last, rows| {
-            let mut leaf =
-                |at: u64| builder.add_leaf(Leaf::from_rows(rows.map(|row| (row >> (16 * at)) as u16)));
+            let leaf = |at: u64| Leaf::from_rows(rows.map(|row| (row >> (16 * at)) as u16));
             if first < last {
                 // Only the inside of a run spans several words.
-                return place(row, 4 * first, 4 * last + 3, leaf(0));
+                return leaves.push((4 * first, 4 * last + 3, leaf(0)));
             }
             let used = rows.iter().fold(0, |used, row| used | row);
-            for at in (0..4).filter(|at| (used >> (16 * at)) as u16 != 0) {
-                place(row, 4 * first + at, 4 * first + at, leaf(at));
-            }
+            let places = (0..4).filter(|at| (used >> (16 * at)) as u16 != 0);
+            leaves.extend(places.map(|at| (4 * first + at, 4 * first + at, leaf(at))));
         });
+        nodes[0][(*y >> LEAF_LEVEL & 1) as usize].place(&leaves, |leaf| builder.add_leaf(leaf));
+        let mut squares = Vec::new();
         for level in LEAF_LEVEL + 1..=top_level {
             let (below, above) = nodes.split_at_mut(level - LEAF_LEVEL);
-            let row = &mut above[0][(*y >> level & 1) as usize];
+            squares.clear();
             drain_columns(&mut below[below.len() - 1], |first, last, pairs| {
-                place(row, first, last, builder.join(level, quadrants_of(pairs)));
+                squares.push((first, last, quadrants_of(pairs)))
             });
+            above[0][(*y >> level & 1) as usize].place(&squares, |quadrants| builder.join(level, quadrants));
         }
     }
 
