@@ -101,7 +101,9 @@ impl Race {
     }
 
     fn rest(&mut self, engine: Engine) {
-        self.rests_until[engine as usize] = 2.0 * self.elapsed_seconds;
+        // StreamLife can take off as Hashlife does, so its rivals are needed less often.
+        let is_outrun = self.leader == Engine::Streamlife && engine != self.leader;
+        self.rests_until[engine as usize] = if is_outrun { 8.0 } else { 2.0 } * self.elapsed_seconds;
     }
 
     fn end_stint(&mut self) {
