@@ -18,6 +18,7 @@ use twox_hash::XxHash3_128;
 /// A kill loses no more finished work than this.
 const BATCH_TIME: Duration = Duration::from_secs(1);
 const BATCH_BYTES: usize = 8 << 20;
+const MOST_CACHE_BYTES: u64 = 24 << 20;
 const LEAST_JOB_BYTES: u64 = 32 << 20;
 
 #[derive(Default, Serialize)]
@@ -114,7 +115,11 @@ pub fn import(
     mut hear: impl FnMut(Event),
 ) -> Result<Summary, LibraryError> {
     let mut library = Library::open_or_create(path)?;
-    let memory = limits.memory_limit().saturating_sub(2 * BATCH_BYTES as u64).max(LEAST_JOB_BYTES / 2);
+    // The keys are random, so a batch touches pages all over their indexes.
+    let cache_bytes = (limits.memory_limit() / 16).min(MOST_CACHE_BYTES);
+    library.connection.pragma_update(None, "cache_size", -((cache_bytes >> 10) as i64))?;
+    let memory =
+        limits.memory_limit().saturating_sub(2 * BATCH_BYTES as u64 + cache_bytes).max(LEAST_JOB_BYTES / 2);
     let cores =
         limits.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let jobs = (memory / LEAST_JOB_BYTES).clamp(1, cores as u64);
