@@ -8,8 +8,9 @@ use super::store::Table;
 use crate::limits::{MODEST_BYTES, PROCESS_BYTES, Stopped, memory_limit};
 use crate::pattern::node::{BRANCH_LEVEL, NodeId};
 
-/// Smaller tables come by the thousand in a far future, and larger ones would waste too much.
+/// Larger tables would waste too much, and so would the thousands of tables of a far future.
 const QUICK_GROWTH: std::ops::Range<usize> = 128..8192;
+const MOST_QUICK_LEVELS: usize = 64;
 
 impl Universe {
     fn limit_bytes(&self) -> u64 {
@@ -86,7 +87,8 @@ impl Universe {
         // Close to the limit, doubling one table would starve the others.
         let is_ample = self.has_room(self.store.bytes() / 2);
         // Each growth pauses all threads, so the small sizes are passed quickly.
-        let factor = if QUICK_GROWTH.contains(&capacity) { 4 } else { 2 };
+        let is_quick = QUICK_GROWTH.contains(&capacity) && self.store.top_level() <= MOST_QUICK_LEVELS;
+        let factor = if is_quick { 4 } else { 2 };
         let sizes = [
             is_ample.then_some(factor * capacity),
             Some(capacity + capacity / 4 + 16),
