@@ -5,12 +5,12 @@
 //! generations. So layers with opposite drifts and lanes that far apart never meet, under any rule.
 
 use crate::engine::kernel::{Drifts, Kernel};
+use crate::engine::memo::{Claim, Memo};
 use crate::engine::slab::prefetch;
 use crate::engine::store::{Store, Table};
 use crate::pattern::node::{
     BRANCH_LEVEL, LEAF_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, nine_squares,
 };
-use ahash::AHashMap;
 use std::ops::Range;
 
 /// For each axis of `Drifts`, the factors of x and y in a cell's lane.
@@ -30,8 +30,9 @@ fn clearance(axis: usize) -> i64 {
 struct Level {
     /// By id, with `KNOWN` set.
     nodes: Vec<u16>,
-    /// Of the squares that straddle nodes.
-    squares: AHashMap<Quadrants, Drifts>,
+    /// Of the squares that straddle nodes, in the place of a result's id.
+    squares: Memo,
+    memo_room: usize,
     /// By axis and id, the part of `Motion::bands` that holds its occupied lanes in order.
     /// It is empty until it is known.
     lanes: [Vec<[u32; 2]>; 4],
@@ -57,10 +58,9 @@ pub(super) struct Survey<'a> {
 
 impl Motion {
     pub fn bytes(&self) -> usize {
-        // A growing map exists twice, and its buckets are up to half empty.
         let maps = |level: &Level| {
             let lanes: usize = level.lanes.iter().map(Vec::capacity).sum();
-            2 * level.nodes.capacity() + 32 * level.squares.capacity() + 8 * lanes
+            2 * level.nodes.capacity() + Memo::bytes_for(level.squares.capacity()) + 8 * lanes
         };
         self.levels.iter().map(maps).sum::<usize>() + size_of::<Band>() * self.bands.capacity()
     }
@@ -106,7 +106,9 @@ impl Survey<'_> {
             }
         }
         let nine = nine_squares(square.map(|id| self.store.quadrants(level - 1, id)));
-        for straddler in [1, 3, 4, 5, 7].map(|index| &nine[index]) {
+        let straddlers = [1, 3, 4, 5, 7].map(|index| &nine[index]);
+        straddlers.iter().for_each(|straddler| self.motion.levels[level - 1].squares.prefetch(straddler));
+        for straddler in straddlers {
             drifts &= self.straddler_drifts(level - 1, straddler);
             if drifts == 0 {
                 return 0;
@@ -140,14 +142,21 @@ impl Survey<'_> {
         if *square == NO_QUADRANTS {
             return Drifts::MAX;
         }
-        if let Some(&known) = self.motion.levels[level].squares.get(square) {
-            return known;
+        while self.allowance > 0 {
+            let Level { squares, memo_room, .. } = &mut self.motion.levels[level];
+            match squares.claim(square, 0, memo_room) {
+                Ok(Claim::Known(drifts)) => return drifts.0 as Drifts,
+                Ok(Claim::Won(slot) | Claim::Pending(slot)) => {
+                    self.allowance -= 1;
+                    let drifts = self.drifts(level, square);
+                    self.motion.levels[level].squares.publish(slot, NodeId(drifts.into()));
+                    return drifts;
+                }
+                Err(_) if squares.grow(2 * squares.capacity(), None).is_ok() => {}
+                Err(_) => break,
+            }
         }
-        let Some(allowance) = self.allowance.checked_sub(1) else { return 0 };
-        self.allowance = allowance;
-        let drifts = self.drifts(level, square);
-        self.motion.levels[level].squares.insert(*square, drifts);
-        drifts
+        0
     }
 
     fn square_lanes(&mut self, level: usize, square: &Quadrants, axis: usize, bands: &mut Vec<Band>) {
