@@ -29,6 +29,13 @@ struct Total<V> {
 /// A rule that sees only a cell and its total.
 trait Counting {
     fn next<S: Simd, V: Rows<S>>(&self, cells: V, total: Total<V>) -> V;
+
+    /// A quicker way to two adjacent rows, if there is one. `across` has the ones and twos of each three cells in
+    /// a row, from the row above them to the row below.
+    #[inline(always)]
+    fn next_pair<S: Simd, V: Rows<S>>(&self, _cells: [V; 2], _across: [[V; 2]; 4]) -> Option<[V; 2]> {
+        None
+    }
 }
 
 impl<T: Counting> Logic for &T {
@@ -41,12 +48,19 @@ impl<T: Counting> Logic for &T {
         let (first, last) = (across[0], across[N - 1]);
         let over_first = [last[0].rotate_elements_right::<1>(), last[1].rotate_elements_right::<1>()];
         let under_last = [first[0].rotate_elements_left::<1>(), first[1].rotate_elements_left::<1>()];
-        for v in 0..N {
+        for v in (0..N).step_by(2) {
             let above = if v == 0 { over_first } else { across[v - 1] };
-            let below = if v == N - 1 { under_last } else { across[v + 1] };
-            let [ones, twos] = add(above[0], across[v][0], below[0]);
-            let [more_twos, fours] = add(above[1], across[v][1], below[1]);
-            bitmap[v] = self.next(bitmap[v], Total { ones, twos, more_twos, fours });
+            let below = if v == N - 2 { under_last } else { across[v + 2] };
+            let rows = [above, across[v], across[v + 1], below];
+            if let Some(next) = self.next_pair([bitmap[v], bitmap[v + 1]], rows) {
+                [bitmap[v], bitmap[v + 1]] = next;
+                continue;
+            }
+            for row in 0..2 {
+                let [ones, twos] = add(rows[row][0], rows[row + 1][0], rows[row + 2][0]);
+                let [more_twos, fours] = add(rows[row][1], rows[row + 1][1], rows[row + 2][1]);
+                bitmap[v + row] = self.next(bitmap[v + row], Total { ones, twos, more_twos, fours });
+            }
         }
     }
 }
@@ -56,14 +70,27 @@ pub(super) struct Life;
 impl Counting for Life {
     #[inline(always)]
     fn next<S: Simd, V: Rows<S>>(&self, cells: V, Total { ones, twos, more_twos, fours }: Total<V>) -> V {
-        // A cell lives if the total is 3, or is 4 and it lived before. A search found these three gates.
-        if let Some(pairs) = ternary::<S, V, 0b1011_1100>(twos, more_twos, fours)
-            && let Some(next) = ternary::<S, V, 0b0100_0010>(ones, pairs, select(ones, fours, cells))
-        {
-            return next;
-        }
+        // A cell lives if the total is 3, or is 4 and it lived before.
         let half_is_odd = twos ^ more_twos;
         select(ones, half_is_odd & !fours, cells & !half_is_odd & (twos ^ fours))
+    }
+
+    /// Four gates encode what both rows see, and four more finish each. A SAT solver found them, so the signals
+    /// have no plain meaning.
+    #[inline(always)]
+    fn next_pair<S: Simd, V: Rows<S>>(&self, mut cells: [V; 2], across: [[V; 2]; 4]) -> Option<[V; 2]> {
+        let [above, upper, lower, below] = across;
+        let carry = ternary::<S, V, 0b1000_1110>(upper[0], upper[1], lower[1])?;
+        let p = ternary::<S, V, 0b0101_0110>(upper[0], lower[0], carry)?;
+        let q = ternary::<S, V, 0b0111_1100>(upper[0], lower[0], p)?;
+        let r = ternary::<S, V, 0b1001_0110>(upper[1], lower[1], carry)?;
+        for (cells, [ones, twos]) in cells.iter_mut().zip([above, below]) {
+            let first = ternary::<S, V, 0b0111_0100>(ones, *cells, q)?;
+            let second = ternary::<S, V, 0b0110_1100>(ones, p, first)?;
+            let third = ternary::<S, V, 0b1101_0110>(twos, r, second)?;
+            *cells = ternary::<S, V, 0b0001_0100>(q, first, third)?;
+        }
+        Some(cells)
     }
 }
 
