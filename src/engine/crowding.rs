@@ -11,8 +11,8 @@ const WINDOW: Duration = Duration::from_millis(20);
 const LEAST_BUSY: f64 = 0.7;
 /// A break lasts this many times what the try before it has lost.
 const BREAK_TO_LOSS: u32 = 8;
-/// While the crowd stays, breaks also double up to this.
-const LONG_BREAK: Duration = Duration::from_secs(2);
+/// While the crowd stays, breaks also double. None is longer than this, even after the process was suspended.
+const LONGEST_BREAK: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Crowding {
@@ -34,7 +34,7 @@ impl Crowding {
             let is_crowded = self.busy < self.together.mul_f64(LEAST_BUSY);
             let lost = self.together.saturating_sub(self.busy);
             let length = if is_crowded {
-                (2 * self.last_break).min(LONG_BREAK).max(BREAK_TO_LOSS * lost)
+                (2 * self.last_break).max(BREAK_TO_LOSS * lost).min(LONGEST_BREAK)
             } else {
                 Duration::ZERO
             };
@@ -56,5 +56,7 @@ mod tests {
         };
         let busy = [WINDOW, WINDOW / 2, WINDOW / 2, WINDOW / 2, WINDOW, WINDOW / 2];
         assert_eq!(busy.map(&mut break_after), [0, 4, 8, 16, 0, 4]);
+        crowding.record(Duration::from_secs(3600), WINDOW, now);
+        assert!(crowding.allows_sharing(now + LONGEST_BREAK));
     }
 }

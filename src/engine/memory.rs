@@ -109,6 +109,9 @@ impl Universe {
 
     /// Returns the memory that the survivors need. See `gc::collect`.
     pub(super) fn collect(&mut self, target_bytes: usize) -> Result<usize, Stopped> {
+        if self.is_broken {
+            return Err(self.out_of_memory());
+        }
         self.fingerprints.iter_mut().for_each(Fingerprints::forget);
         (self.streams, self.collections) = (Default::default(), self.collections + 1);
         let budget_bytes = self.budget_bytes();

@@ -203,6 +203,9 @@ impl<const WORDS: usize> NodeTable<WORDS> {
             self.put(len, bytemuck::cast(rewrite(self.get(id))));
             len += 1;
         }
+        // Ids are issued before their nodes are written, and a sample must not find stale children there.
+        let stale = len..self.len().max(len);
+        bytemuck::fill_zeroes(&mut self.arena[stale]);
         self.issued = len.into();
         self.index = Slab::small(0);
     }

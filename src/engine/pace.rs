@@ -13,6 +13,7 @@ use super::{State, Universe};
 use crate::limits::{Engine, Stopped};
 use crate::pattern::MAX_COUNT_BITS;
 use crate::pattern::node::Square;
+use cpu_time::ProcessTime;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::time::{Duration, Instant};
@@ -69,6 +70,8 @@ impl Universe {
         if let Milestone::Running(from) = &mut self.milestone {
             from.clone_from(&state.generation);
         }
+        // Even leaps that cost nothing may come in an endless series.
+        self.check_limits(|_| BigUint::ZERO)?;
         if state.is_empty() {
             return Ok(self.registry.state([Square::EMPTY], Default::default(), goal.clone()));
         }
@@ -98,11 +101,15 @@ impl Universe {
             };
             match attempt {
                 Attempt::Done(mut next) => {
-                    pace.race.record(started.elapsed(), to_f64(&(&next.generation - &state.generation)), 0.0);
+                    pace.race.record(
+                        time_since(started),
+                        to_f64(&(&next.generation - &state.generation)),
+                        0.0,
+                    );
                     next.pace = pace;
                     return Ok(*next);
                 }
-                Attempt::Partial(generations) => pace.race.record(started.elapsed(), 0.0, generations),
+                Attempt::Partial(generations) => pace.race.record(time_since(started), 0.0, generations),
                 Attempt::Unfit => {
                     pace.race.retire_runner();
                     forced = forced.and(Some(Engine::Hashlife));
@@ -180,6 +187,12 @@ impl Universe {
         }
         Ok(Attempt::Partial(done_log2.exp2()))
     }
+}
+
+/// A process that was suspended must not blame its engine for all that time.
+fn time_since(started: Instant) -> Duration {
+    let elapsed = started.elapsed();
+    if elapsed > TILE_LEAP { elapsed.min(ProcessTime::now().as_duration()) } else { elapsed }
 }
 
 fn to_f64(count: &BigUint) -> f64 {

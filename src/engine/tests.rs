@@ -269,6 +269,15 @@ fn a_cancelled_jump_leaves_the_universe_usable() {
 }
 
 #[test]
+fn a_compacted_table_holds_no_stale_node() {
+    let (mut table, mut ids) = (nodes::NodeTable::<2>::default(), Vec::new());
+    table.intern_all(&[[1u64, 1], [2, 2], [3, 3]], &mut ids, &mut (0..0)).unwrap();
+    table.compact([ids[2]].into_iter(), |node: [u64; 2]| node);
+    table.reindex(0).unwrap();
+    assert_eq!([1, 2, 3].map(|id| table.get::<[u64; 2]>(NodeId(id))), [[3, 3], [0, 0], [0, 0]]);
+}
+
+#[test]
 fn threads_that_race_to_intern_agree_on_every_id() {
     let nodes: Vec<Quadrants> = (1..20_000).map(|n| [n % 7, n, 0, n / 3].map(NodeId)).collect();
     for _ in 0..10 {

@@ -186,7 +186,8 @@ impl Universe {
                 if self.grow_field(field, 0) {
                     continue;
                 }
-                return Ok(());
+                // A collection that failed has left the tables unusable.
+                return self.check_limits(|_| course.generations_done.into());
             }
             let tiles_per_thread = self.tuning.tiles_per_thread;
             let useful_threads = |field: &Field, done: u64| {
