@@ -13,8 +13,8 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     if kind == prefix { ["ov", "zz"].contains(&kind) } else { ["xs", "xp", "xq", "yl"].contains(&kind) }
 }
 
-pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
-    lines(text).filter_map(comment).for_each(|note| heading.add_note(note));
+pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
+    lines(text).filter_map(comment).try_for_each(|note| heading.add_comment_line(note))?;
     let code = data_lines(text).next().unwrap_or(text);
     if let Some(second) = data_lines(text).nth(1) {
         return Err(Problem::Expected("one apgcode in a file, and nothing after it").at(second));

@@ -1,6 +1,6 @@
 //! What can be wrong with a pattern file, and where.
 
-use crate::pattern::{MAX_LEVEL, Rule, RuleError};
+use crate::pattern::{MAX_LEVEL, RuleError};
 use nom::Offset;
 use std::fmt;
 
@@ -25,7 +25,7 @@ pub(crate) enum Problem {
     #[error("this rule contradicts the rule given earlier in the file")]
     TwoRules,
     #[error("there are live cells outside the bounded grid of rule {0}")]
-    OutsideGrid(Box<Rule>),
+    OutsideGrid(String),
     #[error("this apgcode {0}")]
     Apgcode(&'static str),
     #[error("expected {0}")]
@@ -38,7 +38,7 @@ pub(crate) enum Problem {
     CountTooLarge,
     #[error("the file is cut short: {0}")]
     CutShort(String),
-    #[error("cell state {state} does not exist in this rule, whose highest state is {highest}")]
+    #[error("cell state {state} does not exist in the file's rule, whose highest state is {highest}")]
     NoSuchState { state: u32, highest: u8 },
     #[error("state 6 (F) is a boundary that kills its neighbours, which is not supported")]
     BoundaryState,
@@ -69,11 +69,17 @@ pub(crate) struct Fault<'a> {
     place: &'a str,
 }
 
+/// The line of `text`, from 1, in which its slice `place` starts.
+fn line_of(text: &str, place: &str) -> usize {
+    let before = &text[..text.offset(place)];
+    1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+}
+
 impl Fault<'_> {
     pub fn locate_in(self, text: &str) -> ReadError {
         const CONTEXT_CHARS: usize = 40;
         let (before, after) = text.split_at(text.offset(self.place));
-        let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        let line = line_of(text, self.place);
         let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
         let column = before.chars().count();
         let location = Location {
@@ -82,7 +88,7 @@ impl Fault<'_> {
             before: before.chars().skip(column.saturating_sub(CONTEXT_CHARS)).collect(),
             after: after.chars().take(CONTEXT_CHARS).take_while(|c| !matches!(c, '\n' | '\r')).collect(),
         };
-        ReadError { problem: Box::new(self.problem), location: Some(location) }
+        ReadError { problem: Box::new(self.problem), location: Some(location), late_header: None }
     }
 }
 
@@ -99,9 +105,16 @@ struct Location {
 pub struct ReadError {
     problem: Box<Problem>,
     location: Option<Location>,
+    /// The line of an RLE header that other text kept from being read.
+    late_header: Option<usize>,
 }
 
 impl ReadError {
+    /// `header` is a slice of `text`.
+    pub(super) fn with_late_header(self, text: &str, header: Option<&str>) -> Self {
+        Self { late_header: header.map(|header| line_of(text, header)), ..self }
+    }
+
     /// The line at fault, counted from 1, unless the fault lies with the whole file.
     pub fn line(&self) -> Option<usize> {
         self.location.as_ref().map(|location| location.line)
@@ -121,7 +134,7 @@ impl ReadError {
 
 impl From<Problem> for ReadError {
     fn from(problem: Problem) -> Self {
-        Self { problem: Box::new(problem), location: None }
+        Self { problem: Box::new(problem), location: None, late_header: None }
     }
 }
 
@@ -130,7 +143,10 @@ impl fmt::Display for ReadError {
         if let Some(Location { line, column, .. }) = self.location {
             write!(out, "line {line}, column {column}: ")?;
         }
-        self.problem.fmt(out)
+        self.problem.fmt(out)?;
+        self.late_header.iter().try_for_each(|line| {
+            write!(out, "; line {line} has an RLE header, which must start a line and follow only `#` lines")
+        })
     }
 }
 
@@ -158,9 +174,15 @@ pub enum Warning {
     /// The RLE data has all its rows but no final `!`.
     #[error("the data does not end with `!`; check that the file is complete")]
     NoTerminator,
-    /// Another RLE header follows the first pattern.
-    #[error("a second pattern follows the `!`; only the first was read")]
+    /// More cells follow the end of the first pattern.
+    #[error("a second pattern follows the first; only the first was read")]
     SecondPattern,
+    /// A line such as `#r 23/36` or `#P 5 5` stands where the format has only comments.
+    #[error("a `#` line seems to give a rule or a position, but where it stands it is only a comment")]
+    MisplacedSetting,
+    /// The pattern came from a History or Super file.
+    #[error("History and Super marks are not kept; the odd states are written as live cells")]
+    MarksNotKept,
     /// The format has no place for the named property.
     #[error("this format cannot hold the pattern's {0}")]
     NotKept(&'static str),

@@ -3,20 +3,25 @@
 use super::allowance::Allowance;
 use super::error::{Fault, Problem, Warning};
 use super::text::split_word;
-use crate::pattern::{Cell, Notes, Pattern, Rule, Tree, parse_integer};
+use crate::pattern::{Bounds, Cell, Notes, Pattern, Rule, Tree, parse_integer};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+/// Golly takes what follows 10,000 bytes of a line for data.
+const LONGEST_NOTE_BYTES: usize = 8000;
+/// What a note takes besides its text.
+const BYTES_PER_NOTE: usize = 80;
+
 /// Filled in by a format's reader.
 #[derive(Default)]
-pub(crate) struct Heading<'a> {
+pub(crate) struct Heading {
     /// Replaces the file's rule, which then need not be one that we can run.
     pub forced_rule: Option<Rule>,
     pub allowance: Allowance,
     rule: Option<Rule>,
-    rule_text: &'a str,
+    highest_marked_state: u8,
     pub corner: Option<[BigInt; 2]>,
     /// The size that an RLE header states, which places a pattern without a `corner` on a bounded grid.
     pub rle_size: Option<[u64; 2]>,
@@ -25,9 +30,10 @@ pub(crate) struct Heading<'a> {
     pub warnings: Vec<Warning>,
 }
 
-impl<'a> Heading<'a> {
-    pub fn set_rule(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
-        self.rule_text = text;
+impl Heading {
+    pub fn set_rule<'a>(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
+        self.highest_marked_state = self.highest_marked_state.max(Rule::highest_state(text));
+        self.notes.had_marks = self.highest_state() > 1;
         if self.forced_rule.is_some() {
             return Ok(());
         }
@@ -52,24 +58,56 @@ impl<'a> Heading<'a> {
         Ok(Arc::unwrap_or_clone(tree))
     }
 
-    pub fn set_generation(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
-        self.generation =
-            parse_integer(text).ok_or_else(|| Problem::Expected("a generation count").at(text))?;
+    pub fn set_generation<'a>(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
+        self.generation = parse_integer(text)
+            .ok_or_else(|| Problem::Expected("a generation count below 2^100100").at(text))?;
         Ok(())
     }
 
-    /// Takes a comment line, without its `#`.
-    pub fn add_note(&mut self, line: &str) {
-        match split_word(line) {
-            ("N", name) if self.notes.name.is_none() => self.notes.name = Some(name.into()),
-            ("O", author) if self.notes.author.is_none() => self.notes.author = Some(author.into()),
-            ("N" | "O" | "C" | "c" | "D" | "", text) => self.notes.comments.push(text.into()),
-            _ => self.notes.comments.push(line.into()),
+    pub fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 
+    /// Takes a line without its `#`, from a place where the format has only comments.
+    pub fn add_comment_line<'a>(&mut self, line: &'a str) -> Result<(), Fault<'a>> {
+        let (tag, text) = split_tag(line);
+        if tag == "CXRLE" || is_setting(tag, text) {
+            self.warn(Warning::MisplacedSetting);
+        }
+        self.add_tagged(line)
+    }
+
+    /// Takes a line without its `#`, whatever it says.
+    pub fn add_tagged<'a>(&mut self, line: &'a str) -> Result<(), Fault<'a>> {
+        match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+            (tag @ ("N" | "O" | "C" | "c" | "D" | ""), text) => self.add_note(tag, text),
+            _ => self.add_note("C", line),
+        }
+    }
+
+    /// The first note tagged `N` is the name, and the first tagged `O` the author. The others are comments.
+    pub fn add_note<'a>(&mut self, tag: &str, text: &'a str) -> Result<(), Fault<'a>> {
+        self.allowance = self.allowance.after(BYTES_PER_NOTE + text.len());
+        self.allowance.check(0).map_err(|problem| problem.at(text))?;
+        let (line, mut rest) = split_long(text.trim_end());
+        match tag {
+            "N" if self.notes.name.is_none() => self.notes.name = Some(line.trim().into()),
+            "O" if self.notes.author.is_none() => self.notes.author = Some(line.trim().into()),
+            _ => self.notes.comments.push(line.into()),
+        }
+        while let (line, more) = split_long(rest)
+            && !line.is_empty()
+        {
+            self.notes.comments.push(line.into());
+            rest = more;
+        }
+        Ok(())
+    }
+
     pub fn highest_state(&self) -> u8 {
-        Rule::highest_state(self.rule_text)
+        self.highest_marked_state.max(1)
     }
 
     pub fn into_pattern(self, tree: Tree) -> Result<(Pattern, Vec<Warning>), Problem> {
@@ -93,19 +131,51 @@ impl<'a> Heading<'a> {
         if pattern.fits_grid() {
             Ok((pattern, self.warnings))
         } else {
-            Err(Problem::OutsideGrid(pattern.rule.into()))
+            let Bounds { x, y, width, height } = pattern.bounds().unwrap_or_default();
+            let [left, top] = pattern.rule.grid.map(|grid| grid.corner()).unwrap_or_default();
+            Err(Problem::OutsideGrid(format!(
+                "{}, whose top-left cell is ({left}, {top}); the pattern is {width} x {height} at ({x}, {y})",
+                pattern.rule
+            )))
         }
+    }
+}
+
+fn split_long(note: &str) -> (&str, &str) {
+    note.split_at(note.floor_char_boundary(LONGEST_NOTE_BYTES))
+}
+
+/// Whether `tag` and `text` plainly give a position or a rule.
+fn is_setting(tag: &str, text: &str) -> bool {
+    let is_position = || parse_point(text, char::is_whitespace).is_some();
+    // Such as `345/2/4`, which is refused by name.
+    let is_other_rule = || text.contains('/') && text.contains(char::is_numeric) && !text.contains(' ');
+    match tag {
+        "P" | "p" => is_position(),
+        "R" | "r" => is_position() || is_other_rule() || (text.len() > 1 && text.parse::<Rule>().is_ok()),
+        _ => false,
+    }
+}
+
+/// The tag of a line without its `#`, and the rest. That of a position or a rule is `P` or `R`, even if it is
+/// in lower case or has no blank after it.
+pub(crate) fn split_tag(line: &str) -> (&str, &str) {
+    match line.split_at_checked(1).map(|(tag, text)| (tag, text.trim())) {
+        Some((tag, text)) if is_setting(tag, text) => {
+            (if tag.eq_ignore_ascii_case("P") { "P" } else { "R" }, text)
+        }
+        _ => split_word(line),
     }
 }
 
 /// Warns of all that `pattern` has besides its cells, but for what is `kept`.
 pub(crate) fn losses(pattern: &Pattern, kept: &[&str]) -> Vec<Warning> {
-    let bounds = pattern.bounds().unwrap_or_default();
+    let (bounds, notes) = (pattern.bounds().unwrap_or_default(), &pattern.notes);
     let properties = [
         ("rule", pattern.rule != Rule::LIFE),
         ("position", !bounds.x.is_zero() || !bounds.y.is_zero()),
         ("generation", !pattern.generation.is_zero()),
-        ("name and comments", *pattern.notes != Notes::default()),
+        ("name and comments", notes.name.is_some() || notes.author.is_some() || !notes.comments.is_empty()),
     ];
     let lost = properties.into_iter().filter(|(what, is_set)| *is_set && !kept.contains(what));
     lost.map(|(what, _)| Warning::NotKept(what)).collect()

@@ -1,9 +1,9 @@
 //! Life 1.05, which is blocks of rows, and Life 1.06, which is a cell to a line.
 
+use super::MAX_WRITTEN_CELLS;
 use super::error::{Fault, Problem, Warning, WriteError};
-use super::heading::{Heading, losses};
-use super::text::{lines, split_word};
-use super::{MAX_WRITTEN_CELLS, plaintext};
+use super::heading::{Heading, losses, split_tag};
+use super::text::{is_live, lines, split_word};
 use crate::pattern::{Cell, Pattern, Tree};
 use num_bigint::BigInt;
 use std::io::Write;
@@ -19,17 +19,17 @@ fn read_point(text: &str) -> Result<Cell, Fault<'_>> {
         .ok_or(Problem::Expected("a position: two whole numbers of at most 2^62").at(text))
 }
 
-pub(crate) fn read_blocks<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+pub(crate) fn read_blocks<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
     let (mut left, mut y) = (0, 0);
     read_lines(text, heading, |line, cells| {
-        if let Some(position) = line.strip_prefix("#P").map(str::trim) {
+        if let Some(position) = line.strip_prefix('#').map(|line| split_tag(line).1) {
             (left, y) = if position.is_empty() { (0, 0) } else { read_point(position)? };
             return Ok(());
         }
         for (at, symbol) in line.char_indices() {
             match symbol {
                 '.' => {}
-                _ if plaintext::is_live(symbol) => cells.push((left + at as i64, y)),
+                _ if is_live(symbol) => cells.push((left + at as i64, y)),
                 _ => return Err(Problem::unexpected(&line[at..], "`.` or `*` in a Life 1.05 row")),
             }
         }
@@ -38,22 +38,22 @@ pub(crate) fn read_blocks<'a>(text: &'a str, heading: &mut Heading<'a>) -> Resul
     })
 }
 
-pub(crate) fn read_list<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+pub(crate) fn read_list<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
     read_lines(text, heading, |line, cells| read_point(line).map(|cell| cells.push(cell)))
 }
 
 fn read_lines<'a>(
     text: &'a str,
-    heading: &mut Heading<'a>,
+    heading: &mut Heading,
     mut read_data: impl FnMut(&'a str, &mut Vec<Cell>) -> Result<(), Fault<'a>>,
 ) -> Result<Tree, Fault<'a>> {
     let mut cells = Vec::new();
     for line in lines(text).map(str::trim).filter(|line| !line.is_empty()) {
-        match split_word(line) {
-            ("#Life", _) => {}
-            ("#N", "") => heading.set_life().map_err(|problem| problem.at(line))?,
-            ("#R", rule) => heading.set_rule(rule)?,
-            (tag, _) if tag.starts_with('#') && tag != "#P" => heading.add_note(&line[1..]),
+        match line.strip_prefix('#').map(split_tag) {
+            Some(("Life", _)) => {}
+            Some(("N", "")) => heading.set_life().map_err(|problem| problem.at(line))?,
+            Some(("R", rule)) => heading.set_rule(rule)?,
+            Some((tag, _)) if tag != "P" => heading.add_comment_line(&line[1..])?,
             _ => {
                 let most_bytes = 2 * size_of::<Cell>() * (cells.len() + line.len());
                 heading.allowance.check(most_bytes).map_err(|problem| problem.at(line))?;

@@ -1,8 +1,8 @@
 //! Golly's macrocell format: the quadtree itself, a node to a line.
 
 use super::error::{Fault, Problem, Warning, WriteError};
-use super::heading::{Heading, is_alive, write_notes};
-use super::text::{lines, split_word};
+use super::heading::{Heading, is_alive, split_tag, write_notes};
+use super::text::lines;
 use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, Leaf, NodeId, Nodes, Square};
 use crate::pattern::{Builder, MAX_LEVEL, Pattern, Tree};
 use ahash::AHashMap;
@@ -32,14 +32,14 @@ fn root_corner(level: usize) -> [BigInt; 2] {
     [-&half, 1 - half]
 }
 
-pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
     let mut has_timeline = false;
     for line in lines(text).filter_map(|line| line.trim().strip_prefix('#')) {
-        match split_word(line) {
+        match split_tag(line) {
             ("R", rule) => heading.set_rule(rule)?,
             ("G", generation) => heading.set_generation(generation)?,
             ("FRAME" | "FRAMES", _) => has_timeline = true,
-            _ => heading.add_note(line),
+            _ => heading.add_comment_line(line)?,
         }
     }
     let empty = Entry { content: 0, level: 0, used: true };
@@ -170,8 +170,11 @@ pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warni
 /// The pattern on the format's grid, whose root is centred on the origin.
 fn centred(pattern: &Pattern) -> Tree {
     let Some(bounds) = pattern.bounds() else { return Tree::gather(&*pattern.tree, Square::EMPTY) };
-    let far = [&bounds.x + BigInt::from(bounds.width), &bounds.y + BigInt::from(bounds.height)];
-    let reach = [&bounds.x, &bounds.y, &far[0], &far[1]].map(|value| (value.magnitude() + 1u8).bits());
+    // The format's rows are one further down than its columns are across.
+    let (left, top) = (bounds.x, bounds.y - 1u8);
+    let (right, bottom) =
+        (&left + BigInt::from(bounds.width) - 1u8, &top + BigInt::from(bounds.height) - 1u8);
+    let reach = [left, top, right, bottom].map(|edge| (!&edge).max(edge).bits());
     let level = BRANCH_LEVEL.max(reach.into_iter().max().unwrap_or(0) as usize + 1);
     let [x, y] = root_corner(level);
     let corner = [&(x - &pattern.corner[0]), &(y - &pattern.corner[1])];

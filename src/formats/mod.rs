@@ -19,7 +19,7 @@ use crate::pattern::{Pattern, Rule, Tree};
 use allowance::Allowance;
 use error::{Fault, Problem};
 use flate2::write::GzEncoder;
-use heading::Heading;
+use heading::{Heading, split_tag};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -74,13 +74,14 @@ impl Pattern {
     /// Writes the pattern, and says what the format could not keep.
     pub fn write(&self, format: Format, out: impl Write) -> Result<Vec<Warning>, WriteError> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
-        let warnings = match format {
+        let mut warnings = match format {
             Format::Rle => rle::write(self, &mut out),
             Format::Plaintext => plaintext::write(self, &mut out),
             Format::Macrocell => macrocell::write(self, &mut out),
             Format::Life106 => life::write_list(self, &mut out),
         }?;
         out.flush()?;
+        warnings.extend(self.notes.had_marks.then_some(Warning::MarksNotKept));
         Ok(warnings)
     }
 
@@ -130,16 +131,32 @@ pub fn replace_file<T, E: From<io::Error>>(
     Ok(result)
 }
 
-type Reader = for<'a> fn(&'a str, &mut Heading<'a>) -> Result<Tree, Fault<'a>>;
+type Reader = for<'a> fn(&'a str, &mut Heading) -> Result<Tree, Fault<'a>>;
 
 fn parse(file: &str, options: &ReadOptions) -> Result<(Pattern, Vec<Warning>), ReadError> {
-    let file = file.trim_start_matches('\u{feff}');
-    let body = if file.starts_with("[M2]") { file } else { text::unfence(file) };
+    // DOS ended text files with a Ctrl-Z.
+    let file = file.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    let (body, after_fence) = if file.starts_with("[M2]") { (file, "") } else { text::unfence(file) };
     let mut heading = Heading::default();
     heading.allowance = Allowance::new(options.memory_bytes).after(file.len());
     heading.forced_rule = options.rule.clone();
-    let tree = choose_reader(body)?(body, &mut heading).map_err(|fault| fault.locate_in(file))?;
+    let tree = choose_reader(body)
+        .map_err(ReadError::from)
+        .and_then(|read| read(body, &mut heading).map_err(|fault| fault.locate_in(file)))
+        .map_err(|error| error.with_late_header(file, late_header(body)))?;
+    if rle::find_header(after_fence).is_some() {
+        heading.warn(Warning::SecondPattern);
+    }
     Ok(heading.into_pattern(tree)?)
+}
+
+/// An RLE header that comes after prose, or in the comment that a paste without line breaks has become.
+fn late_header(body: &str) -> Option<&str> {
+    match text::data_lines(body).next() {
+        Some(first) if text::is_rle_header(first) => None,
+        Some(_) => text::data_lines(body).find_map(rle::find_header),
+        None => rle::find_header(body),
+    }
 }
 
 fn choose_reader(body: &str) -> Result<Reader, Problem> {
@@ -154,12 +171,13 @@ fn choose_reader(body: &str) -> Result<Reader, Problem> {
     if let Some((_, name)) = FOREIGN.iter().find(|(start, _)| first_line.starts_with(start)) {
         return Err(Problem::Foreign(name));
     }
+    let is_block_start = |line: &str| line.trim().strip_prefix('#').is_some_and(|it| split_tag(it).0 == "P");
     Ok(match text::data_lines(body).next().ok_or(Problem::NoData)? {
         data if text::is_rle_header(data) => rle::read,
         data if apgcode::is_apgcode(data) => apgcode::read,
         data if plaintext::after_cursor_command(data).is_some() => plaintext::read,
         data if data.contains(['b', '$', '!']) => rle::read,
-        _ if text::lines(body).any(|line| text::split_word(line.trim()).0 == "#P") => life::read_blocks,
+        _ if text::lines(body).any(is_block_start) => life::read_blocks,
         _ => plaintext::read,
     })
 }

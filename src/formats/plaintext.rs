@@ -3,28 +3,27 @@
 use super::MAX_SIDE;
 use super::error::{Fault, Problem, Warning, WriteError};
 use super::heading::{Heading, losses, write_notes};
-use super::text::{comment, lines};
+use super::text::{comment, is_live, lines};
 use crate::pattern::{Pattern, Raster, Tree};
 use num_traits::ToPrimitive;
 use std::io::{self, Read, Write};
 
 const MAX_WRITTEN_AREA: u64 = 1_000_000_000;
 
-pub(crate) fn is_live(symbol: char) -> bool {
-    matches!(symbol, 'O' | 'o' | '*' | 'X' | 'x')
-}
-
 /// What follows a dblife cursor command, such as `5k10h@`, if `line` starts with one.
 pub(crate) fn after_cursor_command(line: &str) -> Option<&str> {
     line.trim_start_matches(|c: char| c.is_ascii_digit() || "hjkl ".contains(c)).strip_prefix('@')
 }
 
-pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
-    for note in lines(text).filter_map(comment) {
-        let tagged = |label: &str, tag: &str| {
-            note.trim_start().strip_prefix(label).map(|rest| format!("{tag} {rest}"))
-        };
-        heading.add_note(&tagged("Name:", "N").or(tagged("Author:", "O")).unwrap_or(format!("C {note}")));
+pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
+    for line in lines(text).map(str::trim) {
+        let Some(note) = comment(line) else { continue };
+        match note.trim_start().split_once(':') {
+            Some(("Name", name)) => heading.add_note("N", name),
+            Some(("Author", author)) => heading.add_note("O", author),
+            _ if line.starts_with('#') => heading.add_comment_line(note),
+            _ => heading.add_note("C", note),
+        }?;
     }
     let has_counts = text.trim_start().starts_with('!');
     let mut rows = lines(text).filter(|line| comment(line).is_none()).map(str::trim_end).peekable();

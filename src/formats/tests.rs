@@ -63,12 +63,13 @@ proptest! {
 
     #[test]
     fn rle_may_break_its_lines_anywhere(
-        runs in prop::collection::vec((prop_oneof![9 => 1..12i64, 1 => (0..45u32).prop_map(|log2: u32| 2i64.pow(log2) + 1i64)], 1..70i64), 1..200),
+        runs in prop::collection::vec((prop_oneof![9 => 1..12i64, 1 => 1..2_000_000_000i64, 1 => (0..45u32).prop_map(|log2: u32| 2i64.pow(log2) + 1i64)], prop_oneof![1..4i64, 1..70i64], prop_oneof![0..2i64, 0..80i64]), 1..200),
         width in prop_oneof![1..9usize, 200..2000usize],
     ) {
         let (mut text, mut live, mut x) = (String::new(), naive::Cells::new(), 0);
-        for (gap, length) in runs {
-            text += &format!("{gap}b{length}o");
+        for (gap, length, most_letters) in runs {
+            let item = |count: i64, letter: &str| if count <= most_letters { letter.repeat(count as usize) } else { format!("{count}{letter}") };
+            text += &(item(gap, "b") + &item(length, "o"));
             live.extend((x + gap..x + gap + length).map(|x| (x, 0)));
             x += gap + length;
         }
@@ -81,6 +82,7 @@ proptest! {
         let live = &near | &far;
         let pattern = naive::pattern(&live, &Rule::LIFE);
         prop_assert_eq!(pattern.population(), live.len().into());
+        prop_assert!(pattern.cells().is_sorted_by_key(|(x, y)| (y, x)) && pattern.cells().count() == live.len());
         let span = |values: Vec<i64>| Some((*values.iter().min()?, values.iter().max()? - values.iter().min()? + 1));
         let (xs, ys) = live.iter().copied().unzip();
         let expected = span(xs).zip(span(ys)).map(|((x, width), (y, height))| crate::Bounds {
@@ -124,6 +126,10 @@ fn untidy_files_give_the_same_glider() {
         "#Life 1.06\n2 2\n 1\t0\n+2 1\n0 2\n1 2\n2 2\n",
         "! Glider\n5k10h@!\n.O\n2.O\n3O",
         "# A glider\n xq4_456 \n",
+        "#Life 1.05\n#P1 0\n*\n#p 2 1\n*\n#P-0 2\n***\r\n\u{1a}",
+        "````text\n.O\n..O\nOOO\n````",
+        "[code]#C use ```x```\nx = 3, y = 3\nbo$2bo$3o!\n[/code]",
+        "#r LifeHistory\nx = 3, y = 3, rule = B3/S23\n.A$2.C$3E!",
         "[M2] (golly)\n#R B3/S23\n$.*$..*$***$\n4 0 0 0 1\n",
     ];
     for (index, file) in files.iter().enumerate() {
@@ -135,7 +141,7 @@ fn untidy_files_give_the_same_glider() {
 
 #[test]
 fn damaged_files_are_refused_with_line_and_cause() {
-    let cases: [(&[u8], Option<usize>, &str); 21] = [
+    let cases: [(&[u8], Option<usize>, &str); 25] = [
         (b"#Life 1.06\n1 2\n3", Some(3), "two whole numbers"),
         (b"#Life 1.05\n#N\n#R 23/36\n*", Some(3), "contradicts"),
         (b"!\n.O\n5k@\nO", Some(3), "'k'"),
@@ -146,6 +152,14 @@ fn damaged_files_are_refused_with_line_and_cause() {
         (b"yl144_1_16_afb5f3db909e60548f086e22ee3353ac", Some(1), "no cells"),
         (b"x = 5, y = 1, rule = B3/S23:T4,4\n5o!", None, "outside"),
         (b"", None, "empty"),
+        (b"Look at this!\nx = 1, y = 1\no!", Some(1), "line 2 has an RLE header"),
+        (b"#C a cell x = 1, y = 1 o!", None, "line 1 has an RLE header"),
+        (b"#r345/2/4\nx = 1, y = 1\no!", Some(1), "Generations"),
+        (
+            b"#CXRLE Pos=1,1\nx = 2, y = 1, rule = Life:T4\n2o!",
+            None,
+            "(-2, -2); the pattern is 2 x 1 at (1, 1)",
+        ),
         (b"x\0 \0=\0", None, "UTF-16"),
         (b"<html>", None, "HTML"),
         (&gzip(b"bo$2bo$3o!")[..20], None, "gzip"),
@@ -165,6 +179,63 @@ fn damaged_files_are_refused_with_line_and_cause() {
 }
 
 #[test]
+fn a_rule_line_counts_in_either_case_and_without_its_blank() {
+    let blanks = " ".repeat(200_000);
+    let files = [
+        "#rB36/S23\nx = 1, y = 1\no!",
+        "#Life 1.05\n#R23/36\n*",
+        "#Life 1.05\n#r HighLife\n*",
+        "[M2]\n#r 23/36\n*$",
+        &format!("x = 1, y = 1, rule = B36{blanks}/S23\no!"),
+    ];
+    for file in files {
+        let (pattern, warnings) = read(file.as_bytes()).unwrap();
+        assert_eq!((pattern.rule().to_string(), warnings), ("B36/S23".into(), vec![]), "{file}");
+    }
+}
+
+#[test]
+fn whatever_may_have_been_meant_and_is_not_read_gets_a_warning() {
+    use Warning::*;
+    let cases = [
+        ("x = 1, y = 1\n#r 23/36\no!", Some(MisplacedSetting)),
+        ("x = 1, y = 1\n#CXRLE Pos=5,5\no!", Some(MisplacedSetting)),
+        ("#R 23/36\n*", Some(MisplacedSetting)),
+        ("x = 1, y = 1\no!\n\u{feff}x = 1, y = 1\no!", Some(SecondPattern)),
+        ("[code]o![/code] or [code]x = 1, y = 1\no![/code]", Some(SecondPattern)),
+        (".o. ! glider\n..o\nooo", Some(SecondPattern)),
+        ("#Period 1\n#Rs\n#run 1/2 way\nx = 1, y = 1\n#Please\no!\n#P 1 1\nooo", None),
+        ("```O\n.\n```", None),
+    ];
+    for (file, warning) in cases {
+        let (pattern, warnings) = read(file.as_bytes()).expect(file);
+        assert_eq!((pattern.population(), warnings), (1u8.into(), Vec::from_iter(warning)), "{file}");
+    }
+    let marked: Pattern = "x = 2, y = 1, rule = LifeHistory\nAB!".parse().unwrap();
+    assert_eq!(marked.write(Format::Rle, io::sink()).unwrap(), [MarksNotKept]);
+}
+
+#[test]
+fn comments_keep_their_indentation_and_fit_gollys_lines() {
+    let long = "é".repeat(11_000);
+    let pattern: Pattern = format!("#N  Name \n#C   indented\n#C {long}\no!").parse().unwrap();
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext] {
+        let bytes = written(&pattern, format);
+        assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() < 10_000));
+        let back = read(&bytes).unwrap().0;
+        assert_eq!((back.name(), &*back.comments()[0]), (Some("Name"), "  indented"));
+        assert_eq!(back.comments()[1..].concat(), long);
+    }
+}
+
+#[test]
+fn a_macrocell_is_written_at_no_higher_level_than_it_was_read() {
+    let file = "[M2]\n*$$$$$$$.......*$\n4 1 0 0 1\n5 2 0 0 2\n6 3 0 0 3\n";
+    let text = String::from_utf8(written(&file.parse().unwrap(), Format::Macrocell)).unwrap();
+    assert!(text.ends_with("\n6 3 0 0 3\n"), "{text}");
+}
+
+#[test]
 fn an_rle_box_is_centred_on_a_grid_if_it_fits() {
     let cases = [
         ("x = 3, y = 5", "T8,9", (-1, -2)),
@@ -181,6 +252,7 @@ fn an_rle_box_is_centred_on_a_grid_if_it_fits() {
 fn a_long_run_costs_no_more_than_a_short_one() {
     let (line, _) = read(b"x = 0, y = 0\n1000000000000000o!").unwrap();
     assert_eq!(line.population(), 1_000_000_000_000_000u64.into());
+    assert_eq!(Vec::from_iter(line.cells_in_box().step_by(40).take(2)), [(0, 0), (40, 0)]);
     assert!(matches!(line.write(Format::Plaintext, io::sink()), Err(WriteError::TooLarge(_))));
 }
 
@@ -189,7 +261,8 @@ fn reading_stops_at_the_memory_limit() {
     let options = ReadOptions { memory_bytes: Some(8 << 20), ..ReadOptions::default() };
     let leaf = |n: u32| (0..4).map(|digit| format!("{}o4$", (n >> (4 * digit) & 15) + 1)).collect::<String>();
     let (long, varied) = (vec![b' '; 4 << 20], (0..30_000).map(leaf).collect::<String>());
-    for bytes in [&gzip(&long), &long, varied.as_bytes()] {
+    let wordy = format!("o!{}", "\nA".repeat(100_000));
+    for bytes in [&gzip(&long), &long, varied.as_bytes(), wordy.as_bytes()] {
         assert!(Pattern::read(bytes, &options).unwrap_err().is_out_of_memory());
     }
 }

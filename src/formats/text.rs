@@ -85,21 +85,28 @@ pub(crate) fn is_rle_header(line: &str) -> bool {
     line.trim_start().strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-/// The inside of a Markdown or forum code fence that comes before any RLE header, or else all of `text`.
-pub(crate) fn unfence(text: &str) -> &str {
-    for line in data_lines(text).take_while(|line| !is_rle_header(line)) {
-        if !line.contains(['`', '[']) {
-            continue;
+/// The inside of a Markdown or forum code fence that comes before any RLE header, and what follows it.
+/// Without one, all of `text` is inside.
+pub(crate) fn unfence(text: &str) -> (&str, &str) {
+    const FENCES: [(&str, &str); 3] = [("```", "```"), ("[code]", "[/code]"), ("[CODE]", "[/CODE]")];
+    let lines_above = data_lines(text).take_while(|line| !is_rle_header(line));
+    for line in lines_above.filter(|line| line.contains(['`', '['])) {
+        let found = FENCES.iter().filter_map(|&(open, close)| Some((line.find(open)?, open, close))).min();
+        let Some((at, open, close)) = found else { continue };
+        let first_line = line[at + open.len()..].trim_start_matches('`');
+        let mut inside = &text[text.offset(first_line)..];
+        // The rest of the opening line is either the pattern's start or the name of a language.
+        let word = first_line.trim();
+        let is_language = open == "```" && word.chars().all(|c| c.is_ascii_alphanumeric());
+        if word.is_empty() || (is_language && !word.chars().all(is_live)) {
+            inside = lines(inside).nth(1).map_or(&text[text.len()..], |next| &text[text.offset(next)..]);
         }
-        for (open, close) in [("```", "```"), ("[code]", "[/code]"), ("[CODE]", "[/CODE]")] {
-            let Some((_, first_line)) = line.split_once(open) else { continue };
-            let mut inside = &text[text.offset(first_line)..];
-            // The rest of the opening line is either the pattern's start or the name of a language.
-            if first_line.trim().chars().all(|c| open == "```" && c.is_ascii_alphanumeric()) {
-                inside = lines(inside).nth(1).map_or(&text[text.len()..], |next| &text[text.offset(next)..]);
-            }
-            return inside.split_once(close).map_or(inside, |(inside, _)| inside);
-        }
+        return inside.split_once(close).unwrap_or((inside, ""));
     }
-    text
+    (text, "")
+}
+
+/// Whether `symbol` is a live cell in a picture.
+pub(crate) fn is_live(symbol: char) -> bool {
+    matches!(symbol, 'O' | 'o' | '*' | 'X' | 'x')
 }

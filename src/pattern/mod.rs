@@ -54,6 +54,8 @@ pub(crate) struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// Its rule was a History or Super one, whose marks were dropped.
+    pub had_marks: bool,
 }
 
 /// The smallest rectangle that holds every live cell.

@@ -114,30 +114,37 @@ impl Raster {
     /// Makes cells `first..=last` of row `y` live.
     #[inline]
     pub fn add_run(&mut self, y: u64, first: u64, last: u64) {
-        self.add_runs(y, &[[first, last - first + 1]]);
-    }
-
-    /// Like `add_run`, for the starts and lengths of several.
-    #[inline]
-    pub fn add_runs(&mut self, y: u64, runs: &[[u64; 2]]) {
         let row = self.row(y);
         let before = row.0.len();
-        // Most runs lie inside the same word as the one before, which stays in a register.
+        row.fill(first, last, WORD_LOG2, |mask| mask);
+        self.open_spans += row.0.len() - before;
+    }
+
+    /// Like `add_run`, for pieces of a row: each is an x, and the 64 cells from there on, not all dead.
+    #[inline]
+    pub fn add_cells(&mut self, y: u64, pieces: &[[u64; 2]]) {
+        let row = self.row(y);
+        let before = row.0.len();
+        // Most pieces lie inside the same word as the one before, which stays in a register.
         let (mut word, mut cells) = (0, 0);
-        for &[first, length] in runs {
-            let is_inside = length < 64 - first % 64;
-            if cells != 0 && (first >> WORD_LOG2 != word || !is_inside) {
-                row.add(word, word, std::mem::take(&mut cells));
+        let mut close = |word: u64, cells: u64| {
+            if cells != 0 {
+                row.add(word, word, cells);
             }
-            if is_inside {
-                (word, cells) = (first >> WORD_LOG2, cells | ((1 << length) - 1) << (first % 64));
-            } else {
-                row.fill(first, first + (length - 1), WORD_LOG2, |mask| mask);
+        };
+        for &[x, piece] in pieces {
+            let (own, spilt) = (piece << (x % 64), piece >> 1 >> (63 - x % 64));
+            if x >> WORD_LOG2 > word {
+                close(word, cells);
+                (word, cells) = (x >> WORD_LOG2, 0);
+            }
+            cells |= own;
+            if spilt != 0 {
+                close(word, cells);
+                (word, cells) = (word + 1, spilt);
             }
         }
-        if cells != 0 {
-            row.add(word, word, cells);
-        }
+        close(word, cells);
         self.open_spans += row.0.len() - before;
     }
 

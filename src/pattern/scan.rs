@@ -1,87 +1,151 @@
 //! Reading a tree's live cells in reading order, one band of leaves at a time.
+//!
+//! A band holds each of its distinct nodes once, so it is no larger than the tree, however long its rows are.
 
 use super::node::{LEAF_LEVEL, LEAF_SIDE, NodeId, Nodes};
 use super::tree::Tree;
+use ahash::AHashMap;
 use num_bigint::BigInt;
 
 /// A position along one axis.
-pub(crate) trait Coordinate: Clone {
-    fn plus(&self, distance: usize) -> Self;
-    fn plus_power(&self, exponent: usize) -> Self;
+pub(crate) trait Coordinate: Clone + Default {
+    fn plus(&self, other: &Self) -> Self;
+    fn plus_cells(&self, distance: usize) -> Self;
+    fn power(exponent: usize) -> Self;
 }
 
 impl Coordinate for BigInt {
-    fn plus(&self, distance: usize) -> Self {
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    fn plus_cells(&self, distance: usize) -> Self {
         self + distance
     }
 
-    fn plus_power(&self, exponent: usize) -> Self {
-        self + (BigInt::from(1) << exponent)
+    fn power(exponent: usize) -> Self {
+        BigInt::from(1) << exponent
     }
 }
 
 /// Modulo 2^64, which is exact for cells counted from the corner of a box that fits.
 impl Coordinate for u64 {
-    fn plus(&self, distance: usize) -> Self {
+    fn plus(&self, other: &Self) -> Self {
+        self.wrapping_add(*other)
+    }
+
+    fn plus_cells(&self, distance: usize) -> Self {
         self.wrapping_add(distance as u64)
     }
 
-    fn plus_power(&self, exponent: usize) -> Self {
-        self.wrapping_add(1u64.unbounded_shl(exponent as u32))
+    fn power(exponent: usize) -> Self {
+        1u64.unbounded_shl(exponent as u32)
     }
 }
 
-/// The occupied nodes of one level that share their rows, from left to right.
+/// An x, and the index of the piece that stands there.
+type Placed<T> = (T, usize);
+
+enum Piece<T> {
+    Node(NodeId),
+    /// Two earlier pieces, the western one first.
+    Pair([Placed<T>; 2]),
+}
+
+/// The occupied nodes of one level that share their rows.
 struct Band<T> {
     level: usize,
     y: T,
-    nodes: Vec<(T, NodeId)>,
+    pieces: Vec<Piece<T>>,
+    whole: Placed<T>,
+}
+
+impl<T: Coordinate> Band<T> {
+    /// The northern half if `first_quadrant` is 0, or the southern one if it is 2, unless that is empty.
+    fn half(&self, tree: &Tree, first_quadrant: usize) -> Option<Self> {
+        let (level, mut pieces, mut indices) = (self.level - 1, Vec::new(), AHashMap::new());
+        let mut halves: Vec<Option<Placed<T>>> = Vec::with_capacity(self.pieces.len());
+        let half_of = |halves: &[Option<Placed<T>>], (x, index): &Placed<T>| {
+            halves[*index].as_ref().map(|(offset, index)| (x.plus(offset), *index))
+        };
+        for piece in &self.pieces {
+            let mut add = |piece: Piece<T>| {
+                pieces.push(piece);
+                pieces.len() - 1
+            };
+            let sides = match piece {
+                Piece::Node(id) => [0, 1].map(|side| {
+                    let child = tree.quadrants(self.level, *id)[first_quadrant + side];
+                    (!child.is_empty()).then(|| {
+                        let index = *indices.entry(child).or_insert_with(|| add(Piece::Node(child)));
+                        (if side == 0 { T::default() } else { T::power(level) }, index)
+                    })
+                }),
+                Piece::Pair(sides) => sides.each_ref().map(|side| half_of(&halves, side)),
+            };
+            halves.push(match sides {
+                [Some(west), Some(east)] => Some((T::default(), add(Piece::Pair([west, east])))),
+                [west, east] => west.or(east),
+            });
+        }
+        let whole = half_of(&halves, &self.whole)?;
+        let y = if first_quadrant == 0 { self.y.clone() } else { self.y.plus(&T::power(level)) };
+        Some(Self { level, y, pieces, whole })
+    }
+
+    /// Of a band of leaves.
+    fn cells<'a>(self, tree: &'a Tree) -> impl Iterator<Item = (T, T)> + 'a
+    where
+        T: 'a,
+    {
+        let mut occupied_rows = Vec::<u16>::with_capacity(self.pieces.len());
+        for piece in &self.pieces {
+            occupied_rows.push(match piece {
+                Piece::Node(id) => {
+                    (0..LEAF_SIDE).map(|row| u16::from(tree.leaf(*id).row(row) != 0) << row).sum()
+                }
+                Piece::Pair([west, east]) => occupied_rows[west.1] | occupied_rows[east.1],
+            });
+        }
+        let (mut rows, band) = (occupied_rows[self.whole.1], self);
+        let (mut row, mut waiting, mut x, mut bits) = (0, Vec::<Placed<T>>::new(), T::default(), 0u16);
+        let take_lowest =
+            |bits: &mut u16| std::mem::replace(bits, *bits & (*bits - 1)).trailing_zeros() as usize;
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                let Some((left, index)) = waiting.pop() else {
+                    row = (rows != 0).then(|| take_lowest(&mut rows))?;
+                    waiting.push(band.whole.clone());
+                    continue;
+                };
+                match &band.pieces[index] {
+                    Piece::Node(id) => (x, bits) = (left, tree.leaf(*id).row(row)),
+                    Piece::Pair(sides) => {
+                        let occupied =
+                            sides.iter().rev().filter(|side| occupied_rows[side.1] >> row & 1 == 1);
+                        waiting.extend(occupied.map(|(offset, index)| (left.plus(offset), *index)));
+                    }
+                }
+            }
+            Some((x.plus_cells(take_lowest(&mut bits)), band.y.plus_cells(row)))
+        })
+    }
 }
 
 impl Tree {
     /// The live cells as (x, y), given the position of the tree's corner.
     pub fn cells<'a, T: Coordinate + 'a>(&'a self, x: T, y: T) -> impl Iterator<Item = (T, T)> + 'a {
-        self.leaf_bands(x, y).flat_map(move |band| {
-            let leaves: std::sync::Arc<[_]> =
-                band.nodes.into_iter().map(|(x, id)| (x, self.leaf(id))).collect();
-            (0..LEAF_SIDE).flat_map(move |row| {
-                let (leaves, y) = (leaves.clone(), band.y.plus(row));
-                let (mut next, mut bits) = (0, 0u16);
-                std::iter::from_fn(move || {
-                    while bits == 0 {
-                        bits = leaves.get(next)?.1.row(row);
-                        next += 1;
-                    }
-                    let column = bits.trailing_zeros() as usize;
-                    bits &= bits - 1;
-                    Some((leaves[next - 1].0.plus(column), y.clone()))
-                })
-            })
-        })
-    }
-
-    fn leaf_bands<'a, T: Coordinate + 'a>(&'a self, x: T, y: T) -> impl Iterator<Item = Band<T>> + 'a {
-        let mut stack = vec![Band { level: self.root().level, y, nodes: vec![(x, NodeId(1))] }];
-        std::iter::from_fn(move || {
+        let mut stack =
+            vec![Band { level: self.root().level, y, pieces: vec![Piece::Node(NodeId(1))], whole: (x, 0) }];
+        let next_leaves = move || {
             loop {
                 let band = stack.pop()?;
                 if band.level == LEAF_LEVEL {
                     return Some(band);
                 }
-                let level = band.level - 1;
-                for (half, y) in [(2, band.y.plus_power(level)), (0, band.y)] {
-                    let mut nodes = Vec::new();
-                    for (x, id) in &band.nodes {
-                        let children = self.quadrants(band.level, *id);
-                        let (west, east) = (children[half], children[half + 1]);
-                        nodes.extend((!west.is_empty()).then(|| (x.clone(), west)));
-                        nodes.extend((!east.is_empty()).then(|| (x.plus_power(level), east)));
-                    }
-                    if !nodes.is_empty() {
-                        stack.push(Band { level, y, nodes });
-                    }
-                }
+                stack.extend([2, 0].into_iter().filter_map(|first_quadrant| band.half(self, first_quadrant)));
             }
-        })
+        };
+        std::iter::from_fn(next_leaves).flat_map(|band| band.cells(self))
     }
 }

@@ -115,13 +115,13 @@ fn family(name: &str) -> &'static str {
         "is empty"
     } else if name.ends_with("investigator") {
         "is an Investigator rule, which is not supported"
-    } else if name.matches('/').count() == 2 || numbered('g') {
+    } else if name.matches('/').count() == 2 || numbered('g') || (numbered('b') && name.contains('g')) {
         "is a Generations rule, which is not supported"
     } else if numbered('r') || (name.contains(',') && name.chars().all(|c| c.is_ascii_digit() || c == ',')) {
         "is a Larger than Life rule, which is not supported"
     } else if numbered('w') {
         "is a one-dimensional rule, which is not supported"
-    } else if name.starts_with('b') && name.contains("/s") && name.ends_with(['h', 'v']) {
+    } else if (numbered('b') || name.starts_with("b/")) && name.ends_with(['h', 'v']) {
         "has letters in a hexagonal or von Neumann neighbourhood, which is not supported"
     } else {
         "is neither of the form B3/S23 nor a known name; rule tables are not supported"

@@ -46,6 +46,8 @@ fn other_families_and_faults_are_refused_by_name() {
         ("345/2/4", "Generations"),
         ("B2/S/C3", "Generations"),
         ("g3b2s", "Generations"),
+        ("b3s23g3", "Generations"),
+        ("b2os2m34h", "letters in a hexagonal"),
         ("R5,C2,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W110", "one-dimensional"),
         ("WireWorld", "rule tables"),

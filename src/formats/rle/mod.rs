@@ -1,24 +1,28 @@
 //! Run-length encoding: a header, then counts and symbols row by row.
 
+mod plain;
+mod write;
+
+pub(crate) use write::write;
+
+use super::MAX_SIDE;
 use super::allowance::Allowance;
-use super::error::{Fault, Problem, Warning, WriteError};
-use super::heading::{Heading, is_alive, parse_point, write_notes};
-use super::text::{comment, is_rle_header, lines, split_word};
-use super::{MAX_SIDE, MAX_WRITTEN_CELLS};
-use crate::pattern::{Pattern, Raster, Tree};
+use super::error::{Fault, Problem, Warning};
+use super::heading::{Heading, is_alive, parse_point, split_tag};
+use super::text::{comment, is_live, is_rle_header, lines, split_word};
+use crate::pattern::{Raster, Tree};
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while};
+use nom::bytes::complete::{tag_no_case, take_while, take_while1};
 use nom::character::complete::{alpha1, anychar, char, digit1};
 use nom::combinator::{eof, opt, peek, recognize};
 use nom::multi::many_till;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
-use num_traits::{ToPrimitive, Zero};
-use std::io::{self, Write};
+use plain::PlainRuns;
 
 const SYMBOLS: &str = "a count, `b`, `o`, `$` or `!`";
 
-pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree, Fault<'a>> {
+pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
     let mut lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).peekable();
     let mut exact_corner = None;
     while let Some(line) = lines.next_if(|line| comment(line).is_some()) {
@@ -27,6 +31,7 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
     heading.corner = exact_corner.or(heading.corner.take());
     let header =
         lines.next_if(|line| is_rle_header(line)).map(|line| read_header(line, heading)).transpose()?;
+    let has_header = header.is_some();
     let Header { size: size @ [_, height], data } =
         header.unwrap_or(Header { size: [0; 2], data: &text[..0] });
     heading.rle_size = Some(size);
@@ -36,13 +41,18 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
     let mut lines = std::iter::once(data).chain(lines);
     while let Some(line) = lines.next() {
         if let Some(note) = line.strip_prefix('#') {
-            heading.add_note(note);
+            heading.add_comment_line(note)?;
         } else if let Some(rest) = cursor.read_line(line)? {
             for line in std::iter::once(rest.trim()).chain(lines).filter(|line| !line.is_empty()) {
-                if is_rle_header(line) && !heading.warnings.contains(&Warning::SecondPattern) {
-                    heading.warnings.push(Warning::SecondPattern);
+                // A `!` after the first row of a picture makes it look like RLE.
+                let is_row = !has_header && line.len() > 1 && line.chars().all(|c| c == '.' || is_live(c));
+                if is_row || is_rle_header(line.trim_start_matches('\u{feff}')) {
+                    heading.warn(Warning::SecondPattern);
                 }
-                heading.add_note(line.strip_prefix('#').unwrap_or(&format!("C {line}")));
+                match line.strip_prefix('#') {
+                    Some(note) => heading.add_tagged(note),
+                    None => heading.add_note("C", line),
+                }?;
             }
             return Ok(cursor.raster.finish());
         } else {
@@ -56,7 +66,7 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading<'a>) -> Result<Tree,
     if cursor.y + u64::from(!last_line.is_empty()) < height {
         return cut_short(format!("it ends in row {} of {height}, with no `!`", cursor.y + 1));
     }
-    heading.warnings.push(Warning::NoTerminator);
+    heading.warn(Warning::NoTerminator);
     Ok(cursor.raster.finish())
 }
 
@@ -65,11 +75,11 @@ type Corner = Option<[num_bigint::BigInt; 2]>;
 /// Takes a line above the header, without its `#`.
 fn read_comment<'a>(
     line: &'a str,
-    heading: &mut Heading<'a>,
+    heading: &mut Heading,
     exact_corner: &mut Corner,
 ) -> Result<(), Fault<'a>> {
-    let bad_position = |place| Problem::Expected("a position: two whole numbers").at(place);
-    match split_word(line) {
+    let bad_position = |place| Problem::Expected("a position: two whole numbers below 2^100100").at(place);
+    match split_tag(line) {
         ("CXRLE", fields) => {
             for field in fields.split_whitespace() {
                 match field.split_once('=') {
@@ -88,7 +98,7 @@ fn read_comment<'a>(
             None => return Err(bad_position(rest)),
         },
         ("r", rule) => heading.set_rule(rule)?,
-        _ => heading.add_note(line),
+        _ => heading.add_tagged(line)?,
     }
     Ok(())
 }
@@ -110,15 +120,27 @@ fn field_name(input: &str) -> IResult<&str, &str> {
     Ok((rest, name))
 }
 
-fn read_header<'a>(line: &'a str, heading: &mut Heading<'a>) -> Result<Header<'a>, Fault<'a>> {
+/// The start of a header: `x = 3, y = 3`.
+fn sizes(input: &str) -> IResult<&str, [&str; 2]> {
     let size = |name| {
         let key = (blanks, tag_no_case(name), blanks, char('='), blanks);
         delimited(key, recognize((opt(char('-')), digit1)), peek(blanks))
     };
-    let sizes: IResult<&str, _> = (size("x"), blanks, opt(char(',')), size("y")).parse(line);
-    let (mut rest, (width, _, _, height)) = sizes
+    let (rest, (width, _, _, height)) = (size("x"), blanks, opt(char(',')), size("y")).parse(input)?;
+    Ok((rest, [width, height]))
+}
+
+/// The first header in `text`, wherever in a line it starts.
+pub(crate) fn find_header(text: &str) -> Option<&str> {
+    text.match_indices('x').map(|(at, _)| &text[at..]).find(|rest| sizes(rest).is_ok())
+}
+
+fn read_header<'a>(line: &'a str, heading: &mut Heading) -> Result<Header<'a>, Fault<'a>> {
+    let (mut rest, size) = sizes(line)
         .map_err(|_| Problem::Expected("a header of the form `x = 3, y = 3, rule = B3/S23`").at(line))?;
-    let value = || recognize(many_till(anychar, peek(alt((field_name, eof)))));
+    // Blanks go together, or each would start a search for a field across the others.
+    let piece = || alt((take_while1(char::is_whitespace).map(drop), anychar.map(drop)));
+    let value = || recognize(many_till(piece(), peek(alt((field_name, eof)))));
     while let Ok((after, (name, mut value))) = (field_name, value()).parse(rest) {
         rest = after;
         let (word, more) = split_word(value);
@@ -133,7 +155,7 @@ fn read_header<'a>(line: &'a str, heading: &mut Heading<'a>) -> Result<Header<'a
     if !data.is_empty() && !data.contains(['$', '!']) {
         return Err(Problem::unexpected(data, "`, rule = ...` or the end of the header"));
     }
-    Ok(Header { size: [width, height].map(|size| size.parse().unwrap_or(0)), data })
+    Ok(Header { size: size.map(|size| size.parse().unwrap_or(0)), data })
 }
 
 /// The state of reading the data. A line may end anywhere, even inside a count.
@@ -146,30 +168,8 @@ struct Cursor {
     prefix: Option<u32>,
     highest_state: u8,
     allowance: Allowance,
-    /// Room for the starts and lengths of live runs.
-    runs: [[u64; 2]; 256],
+    plain: PlainRuns,
 }
-
-/// A byte of the data, for `read_plain_runs`.
-#[derive(Clone, Copy)]
-struct Meaning {
-    /// As a digit: 1 for `b` and `o`, and too large for any count if the byte is none of these.
-    value: u64,
-    /// All ones for `b` and `o`.
-    is_symbol: u64,
-    is_live: u8,
-}
-
-static MEANINGS: [Meaning; 256] = {
-    let (mut meanings, mut digit) = ([Meaning { value: 1 << 60, is_symbol: 0, is_live: 0 }; 256], 0);
-    while digit < 10 {
-        meanings[b'0' as usize + digit].value = digit as u64;
-        digit += 1;
-    }
-    meanings[b'b' as usize] = Meaning { value: 1, is_symbol: u64::MAX, is_live: 0 };
-    meanings[b'o' as usize] = Meaning { value: 1, is_symbol: u64::MAX, is_live: 1 };
-    meanings
-};
 
 /// Digits, if any, and the character after them, if any.
 #[inline(always)]
@@ -179,15 +179,17 @@ fn item(input: &[u8]) -> IResult<&[u8], (&[u8], Option<char>), ()> {
 
 impl Cursor {
     fn new(highest_state: u8, allowance: Allowance) -> Self {
-        let runs = [[0; 2]; 256];
-        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state, allowance, runs }
+        let plain = PlainRuns::new();
+        Self { raster: Raster::new(), x: 0, y: 0, count: None, prefix: None, highest_state, allowance, plain }
     }
 
     /// Returns the text after the `!`, if this line has it.
     fn read_line<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, Fault<'a>> {
         let mut input = line.as_bytes();
         loop {
-            input = self.read_plain_runs(input);
+            if self.count.is_none() && self.prefix.is_none() && self.x < MAX_SIDE / 2 {
+                input = self.plain.read(input, &mut self.x, self.y, &mut self.raster);
+            }
             let Ok((rest, (digits, symbol))) = item(input) else { break };
             let from = |left: usize| &line[line.len() - left..];
             let (whole_item, symbol_on) = (input.len(), input.len() - digits.len());
@@ -228,30 +230,6 @@ impl Cursor {
         Ok(None)
     }
 
-    /// Takes `b` and `o` items with modest counts, and returns the rest. Most of a large file goes this way,
-    /// which has no branch that depends on the cells.
-    #[inline(always)]
-    fn read_plain_runs<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
-        const MOST_COUNT: u64 = u32::MAX as u64;
-        if self.count.is_some() || self.prefix.is_some() || self.x >= MAX_SIDE / 2 {
-            return input;
-        }
-        let (mut x, mut count, mut live_runs, mut read) = (self.x, 0u64, 0u8, 0);
-        for &byte in &input[..input.len().min(u8::MAX.into())] {
-            let Meaning { value, is_symbol, is_live } = MEANINGS[usize::from(byte)];
-            let longer = 10 * count + value;
-            if longer.wrapping_sub(1) >= MOST_COUNT {
-                break;
-            }
-            let run = count.max(1) & is_symbol;
-            self.runs[usize::from(live_runs)] = [x, run];
-            (x, count, live_runs, read) = (x + run, longer & !is_symbol, live_runs + is_live, read + 1);
-        }
-        self.raster.add_runs(self.y, &self.runs[..live_runs.into()]);
-        self.x = x;
-        &input[input[..read].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1)..]
-    }
-
     /// Lays down a run of dead (0) or live (1) cells, or of row ends (`None`).
     #[inline(always)]
     fn apply(&mut self, state: Option<u8>) -> Result<(), Problem> {
@@ -266,59 +244,5 @@ impl Cursor {
         }
         (self.x, self.y) = if state.is_some() { (to, self.y) } else { (0, to) };
         Ok(())
-    }
-}
-
-pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {
-    let bounds = pattern.bounds().unwrap_or_default();
-    let fits =
-        [&bounds.width, &bounds.height].iter().all(|side| side.to_u64().is_some_and(|side| side <= MAX_SIDE));
-    if !fits || pattern.population() > MAX_WRITTEN_CELLS.into() {
-        return Err(WriteError::TooLarge("RLE, whose limits are 10^9 live cells and 2^63 cells a side"));
-    }
-    // Golly looks for this line only at the very top.
-    write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
-    if !pattern.generation.is_zero() {
-        write!(out, " Gen={}", pattern.generation)?;
-    }
-    writeln!(out)?;
-    write_notes(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
-    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule)?;
-
-    let mut items = Items { out, line: Vec::new() };
-    let (mut x, mut y, mut run) = (0, 0, 0);
-    for (next_x, next_y) in pattern.cells_in_box() {
-        if (next_x, next_y) != (x, y) {
-            items.put(std::mem::take(&mut run), b'o')?;
-            items.put(next_y - y, b'$')?;
-            items.put(if next_y == y { next_x - x } else { next_x }, b'b')?;
-        }
-        (x, y, run) = (next_x + 1, next_y, run + 1);
-    }
-    items.put(run, b'o')?;
-    items.put(1, b'!')?;
-    items.end_line(items.line.len())?;
-    Ok(Vec::new())
-}
-
-/// Wraps lines at 70 characters, between items.
-struct Items<'a, W> {
-    out: &'a mut W,
-    line: Vec<u8>,
-}
-
-impl<W: Write> Items<'_, W> {
-    fn put(&mut self, count: u64, symbol: u8) -> io::Result<()> {
-        let start = self.line.len();
-        if count > 1 {
-            write!(self.line, "{count}")?;
-        }
-        self.line.extend((count > 0).then_some(symbol));
-        if self.line.len() > 70 { self.end_line(start) } else { Ok(()) }
-    }
-
-    fn end_line(&mut self, length: usize) -> io::Result<()> {
-        self.out.write_all(self.line.drain(..length).as_slice())?;
-        self.out.write_all(b"\n")
     }
 }

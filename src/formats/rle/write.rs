@@ -1,0 +1,62 @@
+//! Writing RLE.
+
+use crate::formats::error::{Warning, WriteError};
+use crate::formats::heading::write_notes;
+use crate::formats::{MAX_SIDE, MAX_WRITTEN_CELLS};
+use crate::pattern::Pattern;
+use num_traits::{ToPrimitive, Zero};
+use std::io::{self, Write};
+
+pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {
+    let bounds = pattern.bounds().unwrap_or_default();
+    let fits =
+        [&bounds.width, &bounds.height].iter().all(|side| side.to_u64().is_some_and(|side| side <= MAX_SIDE));
+    if !fits || pattern.population() > MAX_WRITTEN_CELLS.into() {
+        return Err(WriteError::TooLarge("RLE, whose limits are 10^9 live cells and 2^63 cells a side"));
+    }
+    // Golly looks for this line only at the very top.
+    write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
+    if !pattern.generation.is_zero() {
+        write!(out, " Gen={}", pattern.generation)?;
+    }
+    writeln!(out)?;
+    write_notes(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule)?;
+
+    let mut items = Items { out, line: Vec::new() };
+    let (mut x, mut y, mut run) = (0, 0, 0);
+    for (next_x, next_y) in pattern.cells_in_box() {
+        if (next_x, next_y) != (x, y) {
+            items.put(std::mem::take(&mut run), b'o')?;
+            items.put(next_y - y, b'$')?;
+            items.put(if next_y == y { next_x - x } else { next_x }, b'b')?;
+        }
+        (x, y, run) = (next_x + 1, next_y, run + 1);
+    }
+    items.put(run, b'o')?;
+    items.put(1, b'!')?;
+    items.end_line(items.line.len())?;
+    Ok(Vec::new())
+}
+
+/// Wraps lines at 70 characters, between items.
+struct Items<'a, W> {
+    out: &'a mut W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> Items<'_, W> {
+    fn put(&mut self, count: u64, symbol: u8) -> io::Result<()> {
+        let start = self.line.len();
+        if count > 1 {
+            write!(self.line, "{count}")?;
+        }
+        self.line.extend((count > 0).then_some(symbol));
+        if self.line.len() > 70 { self.end_line(start) } else { Ok(()) }
+    }
+
+    fn end_line(&mut self, length: usize) -> io::Result<()> {
+        self.out.write_all(self.line.drain(..length).as_slice())?;
+        self.out.write_all(b"\n")
+    }
+}
