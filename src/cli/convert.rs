@@ -4,7 +4,7 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output, signals};
-use crate::report::text::remedy;
+use crate::report::text::{Harmless, remedy};
 use clap::{Args, ValueEnum};
 use lifequery::{Fate, Format, Pattern, Rule, WriteError, identify};
 use num_traits::Zero;
@@ -60,31 +60,38 @@ pub fn convert(options: &Options) -> Outcome {
             "--format is for the output `-`; a file's extension gives its format",
         ));
     }
-    let is_apgcode =
-        path == "apgcode" || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("apgcode"));
+    let is_apgcode = path == "apgcode" || output::has_extension(path, "apgcode");
     let format = match is_printed || is_apgcode {
         true => options.format.unwrap_or(Target::Rle).format().filter(|_| !is_apgcode),
-        false => Some(Format::of_path(path).map_err(|error| Failure::of_file(path, error))?),
+        false => Some(
+            Format::of_path(path)
+                .map_err(|error| Failure::of_file(path, format_args!("{error}, or in .apgcode")))?,
+        ),
     };
     let pattern = input::load(&options.pattern, &options.engine)?;
-    let warnings = match format {
-        Some(format) if is_printed => pattern.write(format, std::io::stdout().lock()),
-        Some(_) => pattern.save(path),
+    match format {
+        Some(format) if is_printed => print(&pattern, format, path)?,
+        Some(_) => output::save_pattern(path, &pattern)?,
         None => {
             let line = apgcode(&pattern, options)? + "\n";
             match is_printed {
                 true => console::print(|out| out.write_all(line.as_bytes()))?,
                 false => output::save(path, |file| file.write_all(line.as_bytes()))?,
             }
-            Ok(Vec::new())
         }
-    };
-    let warnings = warnings.map_err(|error| match error {
-        WriteError::Io(error) if is_printed => error.into(),
-        error => Failure::of_file(path, error),
-    })?;
-    warnings.iter().for_each(|warning| console::warn(path, warning));
+    }
     Ok(Status::Done)
+}
+
+/// A pipe often ends in a terminal too, so the comments are always made harmless.
+fn print(pattern: &Pattern, format: Format, path: &Path) -> Result<(), Failure> {
+    let warnings =
+        pattern.write(format, Harmless::new(std::io::stdout().lock())).map_err(|error| match error {
+            WriteError::Io(error) => error.into(),
+            error => Failure::of_file(path, error),
+        })?;
+    warnings.iter().for_each(|warning| console::warn(path, warning));
+    Ok(())
 }
 
 fn apgcode(pattern: &Pattern, options: &Options) -> Result<String, Failure> {

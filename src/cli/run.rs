@@ -146,8 +146,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         output::save(path, |out| out.write_all(rows.series.to_svg(&title, options.log)?.as_bytes()))?;
     }
     if let (Some(path), None) = (&options.output, stopped) {
-        let warnings = reached.save(path).map_err(|error| Failure::of_file(path, error))?;
-        warnings.iter().for_each(|warning| console::warn(path, warning));
+        output::save_pattern(path, &reached)?;
     }
     Ok(stopped.map_or(Status::Done, Status::from))
 }

@@ -27,9 +27,9 @@ pub fn cancel_flag() -> Arc<AtomicBool> {
 
 /// Runs `work`, which watches the cancel flag or is soon over, without letting a signal end the process.
 pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
-    IS_DEFERRED.store(true, SeqCst);
+    let was_deferred = IS_DEFERRED.swap(true, SeqCst);
     let result = work();
-    IS_DEFERRED.store(false, SeqCst);
+    IS_DEFERRED.store(was_deferred, SeqCst);
     result
 }
 

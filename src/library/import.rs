@@ -2,9 +2,9 @@
 
 use super::sources::{Selection, Source};
 use super::store::{Change, Entry, hex};
-use super::{Library, LibraryError};
+use super::{Library, LibraryError, source_of};
 use crate::report::facts::Facts;
-use lifequery::{Fate, Limits, Pattern, ReadOptions, Stopped, identify};
+use lifequery::{Fate, Limits, Pattern, ReadOptions, Stopped, Warning, identify};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -27,19 +27,21 @@ pub struct Summary {
     pub unchanged: u64,
     pub refused: u64,
     pub skipped: u64,
-    /// Of the stored and the unchanged.
+    /// Of the stored and the unchanged, like `fates`: those with no fate, or with something left out.
+    pub unfinished: u64,
     pub fates: BTreeMap<String, u64>,
 }
 
 enum Report {
     Changed(Change),
-    Unchanged { fate: String },
+    Unchanged { fate: String, is_unfinished: bool },
     Skipped,
 }
 
 /// What the caller hears of each file.
 pub enum Event<'a> {
     Done,
+    Stored { source: &'a str, warnings: &'a [String] },
     Refused { source: &'a str, reason: &'a str },
 }
 
@@ -62,14 +64,14 @@ fn examine(source: Source, library: &Library, limits: &Limits) -> Result<Report,
         Err(error) => return refuse(error.to_string()),
     };
     let digest = hex(XxHash3_128::oneshot(&original));
-    if let Some(fate) = library.settled(&path, &digest, seconds(limits))? {
-        return Ok(Report::Unchanged { fate });
+    if let Some((fate, is_unfinished)) = library.settled(&path, &digest, seconds(limits))? {
+        return Ok(Report::Unchanged { fate, is_unfinished });
     }
     let (mut limits, mut options) = (limits.clone(), ReadOptions::default());
     limits.memory_bytes = Some(limits.memory_limit() - original.len() as u64);
     options.memory_bytes = limits.memory_bytes;
-    let pattern = match Pattern::read(&original[..], &options) {
-        Ok((pattern, _)) if is_meant || !pattern.is_empty() => pattern,
+    let (pattern, warnings) = match Pattern::read(&original[..], &options) {
+        Ok(read) if is_meant || !read.0.is_empty() => read,
         Ok(_) => return Ok(Report::Skipped),
         Err(error) => return refuse(error.to_string()),
     };
@@ -86,7 +88,10 @@ fn examine(source: Source, library: &Library, limits: &Limits) -> Result<Report,
         unfinished_after,
         comments: pattern.comments().join("\n"),
         keys: [identity.object_key, identity.shape_key],
-        facts: Facts::new(&file, &pattern, &identity),
+        facts: Facts {
+            warnings: warnings.iter().map(Warning::to_string).collect(),
+            ..Facts::new(&file, &pattern, &identity)
+        },
         original,
     }))))
 }
@@ -125,7 +130,12 @@ pub fn import(
     let jobs = (memory / LEAST_JOB_BYTES).clamp(1, cores as u64);
     let mut each = limits.clone();
     (each.memory_bytes, each.threads) = (Some(memory / jobs), NonZeroUsize::new(1));
-    let selection = Selection { most_bytes: memory / jobs / 4, ..selection.clone() };
+    let selection =
+        Selection { most_bytes: memory / jobs / 4, library: path.canonicalize()?, ..selection.clone() };
+    // Those that still hold are found again. Other shards may share the library, and theirs would not be.
+    if selection.shard.count == 1 {
+        selection.roots.iter().try_for_each(|root| library.forget_refusals(&source_of(root)))?;
+    }
     let sources = Mutex::new(selection.sources());
 
     std::thread::scope(|scope| {
@@ -161,17 +171,25 @@ pub fn import(
 
 impl Summary {
     fn count<'a>(&mut self, report: &'a Report) -> Event<'a> {
-        let (total, fate) = match report {
+        let (total, found, event) = match report {
             Report::Changed(Change::Refuse { source, reason }) => {
-                self.refused += 1;
-                return Event::Refused { source, reason };
+                (&mut self.refused, None, Event::Refused { source, reason })
             }
-            Report::Changed(Change::Store(entry)) => (&mut self.stored, Some(&entry.facts.fate.fate)),
-            Report::Unchanged { fate } => (&mut self.unchanged, Some(fate)),
-            Report::Skipped => (&mut self.skipped, None),
+            Report::Changed(Change::Store(entry)) => {
+                let Entry { source, facts, unfinished_after, .. } = &**entry;
+                let event = Event::Stored { source, warnings: &facts.warnings };
+                (&mut self.stored, Some((&facts.fate.fate, unfinished_after.is_some())), event)
+            }
+            Report::Unchanged { fate, is_unfinished } => {
+                (&mut self.unchanged, Some((fate, *is_unfinished)), Event::Done)
+            }
+            Report::Skipped => (&mut self.skipped, None, Event::Done),
         };
         *total += 1;
-        fate.into_iter().for_each(|fate| *self.fates.entry(fate.clone()).or_default() += 1);
-        Event::Done
+        if let Some((fate, is_unfinished)) = found {
+            *self.fates.entry(fate.clone()).or_default() += 1;
+            self.unfinished += u64::from(is_unfinished);
+        }
+        event
     }
 }

@@ -9,7 +9,14 @@ mod store;
 pub use store::stem;
 
 use rusqlite::Connection;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// What the source of a built-in pattern starts with.
+const BUILTIN: &str = "builtin:";
+
+/// That a row's source is the parameter, or lies in that folder or archive.
+const IS_UNDER: &str =
+    r"instr(replace(source, '\', '/') || '/', rtrim(replace(?, '\', '/'), '/') || '/') = 1";
 
 pub struct Library {
     connection: Connection,
@@ -33,6 +40,18 @@ pub enum LibraryError {
     NoEntry(String),
     #[error("several entries are called {0:?}; give one of their sources: {1}")]
     Ambiguous(String, String),
+}
+
+/// The source of a file. Debug quoting spells out bytes that are not UTF-8, so two paths never get the same text.
+fn source_of(path: &Path) -> String {
+    path.to_str().map_or_else(|| format!("{path:?}"), Into::into)
+}
+
+/// The source that a user means by `path`, which may lead into an archive or be gone.
+pub fn source_meant(path: &Path) -> String {
+    let path = std::path::absolute(path).unwrap_or(path.into());
+    let resolved = |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
+    source_of(&path.ancestors().find_map(resolved).unwrap_or(path.clone()).components().collect::<PathBuf>())
 }
 
 /// `LIFEQUERY_DB`, or else a file in the user's data folder.

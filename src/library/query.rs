@@ -1,12 +1,13 @@
 //! Reading a library. What the user types is only ever a bound value.
 
 use super::store::hex;
-use super::{Library, LibraryError};
+use super::{BUILTIN, IS_UNDER, Library, LibraryError, source_meant};
 use crate::report::facts::Facts;
 use crate::report::speed::WantedSpeed;
 use lifequery::{BigUint, Identity};
 use rusqlite::types::Value;
 use rusqlite::{Row, params_from_iter};
+use std::path::Path;
 
 /// Both ends count. Either may be open.
 pub type Span = [Option<BigUint>; 2];
@@ -19,6 +20,9 @@ pub struct Filter {
     pub period: Span,
     pub population: Span,
     pub size: Span,
+    pub lifespan: Span,
+    /// A source, or the folder or archive that holds it.
+    pub under: Option<String>,
     pub speed: Option<WantedSpeed>,
     pub rule: Option<String>,
     pub like: Option<Likeness>,
@@ -85,9 +89,12 @@ impl Filter {
             let condition = format!("fate IN (?{})", ", ?".repeat(self.fates.len() - 1));
             require(&condition, self.fates.iter().cloned().map(Value::from).collect());
         }
-        for (column, [least, most]) in
-            [("period", &self.period), ("population", &self.population), ("size", &self.size)]
-        {
+        for (column, [least, most]) in [
+            ("period", &self.period),
+            ("population", &self.population),
+            ("size", &self.size),
+            ("lifespan", &self.lifespan),
+        ] {
             // With both ends given, SQLite prefers the index to one that would save the sorting.
             if least.is_some() || most.is_some() {
                 let end = |end: &Option<BigUint>, open: f64| {
@@ -107,6 +114,9 @@ impl Filter {
         ];
         for (column, value) in equal.into_iter().filter(|(_, value)| value.is_some()) {
             require(&format!("{column} = ?"), vec![value.into()]);
+        }
+        if let Some(under) = &self.under {
+            require(IS_UNDER, vec![under.clone().into()]);
         }
         if let Some(Likeness(keys)) = self.like {
             require("(object_key = ? OR shape_key = ?)", keys.map(|key| key.map(hex).into()).into());
@@ -145,30 +155,49 @@ impl Library {
         ids.iter().filter_map(move |id| entry(id).transpose())
     }
 
-    /// The entries that the best kind of match gives: by source, file, file without extension, or name.
+    /// The entries that the best kind of match gives: by source, file, file without extension, name, or path.
     fn called(&self, name: &str) -> Result<Vec<(i64, String, String)>, LibraryError> {
-        for column in ["source", "file", "stem", "name"] {
-            let query = format!("SELECT id, digest, source FROM entries WHERE {column} = ? ORDER BY source");
-            let rows = self
-                .connection
-                .prepare(&query)?
-                .query_map([name], |row| row.try_into())?
-                .collect::<Result<Vec<_>, _>>()?;
-            if !rows.is_empty() {
-                return Ok(rows);
+        let (bare, path) = (name.strip_prefix('@').unwrap_or(name), source_meant(Path::new(name)));
+        let by_name = |name| ["source", "file", "stem", "name"].map(|column| (column, name));
+        for (column, value) in by_name(name).into_iter().chain(by_name(bare)).chain([("source", &*path)]) {
+            for exact_case in [format!("AND {column} = ?1 COLLATE BINARY"), String::new()] {
+                let query = format!(
+                    "SELECT id, digest, source FROM entries WHERE {column} = ?1 {exact_case} ORDER BY source"
+                );
+                let mut query = self.connection.prepare(&query)?;
+                let rows = query.query_map([value], |row| row.try_into())?.collect::<Result<Vec<_>, _>>()?;
+                if !rows.is_empty() {
+                    return Ok(rows);
+                }
             }
         }
         Err(LibraryError::NoEntry(name.into()))
     }
 
-    /// One entry. If `may_be_copies`, several with the same bytes count as one.
-    pub fn find(&self, name: &str, may_be_copies: bool) -> Result<i64, LibraryError> {
-        let rows = self.called(name)?;
-        if rows[1..].iter().all(|row| may_be_copies && row.1 == rows[0].1) {
+    /// One entry. If it is `only_read`, several with the same bytes count as one, and a user's file comes before
+    /// a built-in pattern.
+    pub fn find(&self, name: &str, only_read: bool) -> Result<i64, LibraryError> {
+        let mut rows = self.called(name)?;
+        if only_read && !rows.iter().all(|row| row.2.starts_with(BUILTIN)) {
+            rows.retain(|row| !row.2.starts_with(BUILTIN));
+        }
+        if rows[1..].iter().all(|row| only_read && row.1 == rows[0].1) {
             return Ok(rows[0].0);
         }
         let sources: Vec<String> = rows.into_iter().take(8).map(|row| row.2).collect();
         Err(LibraryError::Ambiguous(name.into(), sources.join(", ")))
+    }
+
+    /// How many entries have no fate, or had something left out.
+    pub fn count_unfinished(&self) -> Result<u32, LibraryError> {
+        Ok(self.connection.query_row("SELECT count(unfinished_after) FROM entries", [], |row| row.get(0))?)
+    }
+
+    /// How many entries of this rule and period were left without the key that finds their other phases.
+    pub fn count_without_key(&self, rule: &str, period: &BigUint) -> Result<u32, LibraryError> {
+        const QUERY: &str = "SELECT count(unfinished_after) FROM entries
+            WHERE period = ? AND rule = ? AND object_key IS NULL AND coalesce(lifespan, 0) = 0";
+        Ok(self.connection.query_row(QUERY, (period.to_string(), rule), |row| row.get(0))?)
     }
 
     pub fn original(&self, id: i64) -> Result<Vec<u8>, LibraryError> {

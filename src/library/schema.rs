@@ -26,17 +26,27 @@ fn format_of(connection: &Connection) -> Result<usize, LibraryError> {
 
 impl Library {
     pub fn open(path: &Path) -> Result<Self, LibraryError> {
-        if path.exists() { Self::open_or_create(path) } else { Err(LibraryError::Missing) }
+        Self::open_within(path, PATIENCE)
+    }
+
+    /// Waits no longer than `patience` for each lock.
+    pub fn open_within(path: &Path, patience: Duration) -> Result<Self, LibraryError> {
+        let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
+        if has_content { Self::connect(path, patience) } else { Err(LibraryError::Missing) }
+    }
+
+    pub fn open_or_create(path: &Path) -> Result<Self, LibraryError> {
+        Self::connect(path, PATIENCE)
     }
 
     /// The journal stays SQLite's default, which leaves one file and works on network file systems.
-    pub fn open_or_create(path: &Path) -> Result<Self, LibraryError> {
+    fn connect(path: &Path, patience: Duration) -> Result<Self, LibraryError> {
         // An absolute path cannot be taken for `:memory:` or a URI.
         let path = std::path::absolute(path)?;
         path.parent().map(std::fs::create_dir_all).transpose()?;
         let mut connection =
             Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
-        connection.busy_timeout(PATIENCE)?;
+        connection.busy_timeout(patience)?;
         if format_of(&connection)? < MIGRATIONS.len() {
             let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             // Another process may have been first.

@@ -1,6 +1,7 @@
 //! The files of an import: those given, those in folders, and the members of zip archives.
 
 use super::store::stem;
+use super::{BUILTIN, source_of};
 use lifequery::{Format, Pattern};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -36,6 +37,8 @@ pub struct Selection {
     /// Absolute.
     pub roots: Vec<PathBuf>,
     pub builtin: bool,
+    /// Absolute. It is never opened here, since closing it again would drop SQLite's locks.
+    pub library: PathBuf,
     pub shard: Shard,
     /// For one file. At 0 nothing is read, which is enough for counting.
     pub most_bytes: u64,
@@ -43,14 +46,13 @@ pub struct Selection {
 
 type Sources<'a> = Box<dyn Iterator<Item = Source> + Send + 'a>;
 
-/// Debug quoting spells out bytes that are not UTF-8, so two paths never get the same text.
-fn text(path: &Path) -> String {
-    path.to_str().map_or_else(|| format!("{path:?}"), Into::into)
-}
-
 /// Such as `.git`, and the `._name.rle` that macOS puts in archives.
 fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
+}
+
+fn is_archive(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".zip")
 }
 
 impl Selection {
@@ -58,7 +60,7 @@ impl Selection {
         let builtin = Pattern::builtin_names().filter(|_| self.builtin).filter_map(|name| {
             let (mut bytes, file) = (Vec::new(), format!("{name}.rle"));
             Pattern::builtin(name)?.write(Format::Rle, &mut bytes).ok()?;
-            self.source(format!("builtin:{file}"), &file, true, || Ok(&bytes[..]))
+            self.source(format!("{BUILTIN}{file}"), &file, true, || Ok(&bytes[..]))
         });
         builtin.chain(self.roots.iter().flat_map(move |root| {
             let is_shown =
@@ -73,19 +75,25 @@ impl Selection {
             entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), DirEntry::path).to_owned();
         let inside = path.strip_prefix(if path == root { root.parent().unwrap_or(root) } else { root });
         let inside = inside.unwrap_or(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let failed = |error: io::Error| self.source(text(&path), &inside, true, || Err::<File, _>(error));
+        let failed =
+            |error: io::Error| self.source(source_of(&path), &inside, true, || Err::<File, _>(error));
         let single = match entry {
             Err(error) => failed(error.into()),
-            Ok(entry) if !entry.file_type().is_file() => None,
-            Ok(_) if inside.to_ascii_lowercase().ends_with(".zip") => {
+            Ok(entry) if !entry.file_type().is_file() || self.is_library(&entry) => None,
+            Ok(_) if is_archive(&inside) => {
                 match File::open(&path).and_then(|file| Ok(ZipArchive::new(BufReader::new(file))?)) {
-                    Ok(archive) => return self.in_archive(text(&path), archive),
+                    Ok(archive) => return self.in_archive(source_of(&path), archive),
                     Err(error) => failed(error),
                 }
             }
-            Ok(_) => self.source(text(&path), &inside, path == root, || File::open(&path)),
+            Ok(_) => self.source(source_of(&path), &inside, path == root, || File::open(&path)),
         };
         Box::new(once(single).flatten())
+    }
+
+    fn is_library(&self, entry: &DirEntry) -> bool {
+        (entry.path_is_symlink() || Some(entry.file_name()) == self.library.file_name())
+            && entry.path().canonicalize().is_ok_and(|path| path == self.library)
     }
 
     fn in_archive(&self, path: String, mut archive: ZipArchive<BufReader<File>>) -> Sources<'_> {
@@ -97,7 +105,12 @@ impl Selection {
             {
                 return None;
             }
-            self.source(format!("{path}/{name}"), &name, false, || Ok(archive.by_index(index)?))
+            let archive = &mut archive;
+            let open = || match is_archive(&name) {
+                true => Err(io::Error::other("it is an archive inside another; unpack the outer one")),
+                false => Ok({ archive }.by_index(index)?),
+            };
+            self.source(format!("{path}/{name}"), &name, is_archive(&name), open)
         }))
     }
 

@@ -1,9 +1,9 @@
 //! Every change to a library. Each is one transaction, so a kill leaves the library sound.
 
-use super::{Library, LibraryError};
+use super::{IS_UNDER, Library, LibraryError};
 use crate::report::{digits, facts::Facts};
 use rusqlite::types::Value;
-use rusqlite::{OptionalExtension, Transaction, TransactionBehavior, params_from_iter};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params_from_iter};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
@@ -33,7 +33,7 @@ pub fn hex(hash: u128) -> String {
 
 /// A file's name without its extension, or its two if it is packed.
 pub fn stem(file: &str) -> &str {
-    let unpacked = file.strip_suffix(".gz").unwrap_or(file);
+    let unpacked = file.strip_suffix(".gz").or(file.strip_suffix(".GZ")).unwrap_or(file);
     Path::new(unpacked).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
 }
 
@@ -92,6 +92,7 @@ fn put(change: &Transaction, row: &[Value]) -> Result<bool, LibraryError> {
 }
 
 const REFUSE: &str = "INSERT OR REPLACE INTO refusals (source, reason) VALUES (?, ?)";
+const ACCEPT: &str = "DELETE FROM refusals WHERE source = ?";
 
 impl Library {
     /// Taking the lock at once lets writers queue up, where they could otherwise deadlock.
@@ -99,20 +100,22 @@ impl Library {
         Ok(self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?)
     }
 
-    /// The fate, if the library has these bytes from this source and `seconds` would not find out more.
+    /// The fate and whether the entry is unfinished, if the library has these bytes from this source and
+    /// `seconds` would not find out more.
     pub(super) fn settled(
         &self,
         source: &str,
         digest: &str,
         seconds: f64,
-    ) -> Result<Option<String>, LibraryError> {
-        const QUERY: &str = "SELECT fate FROM entries WHERE source = ?1 AND digest = ?2
+    ) -> Result<Option<(String, bool)>, LibraryError> {
+        const QUERY: &str =
+            "SELECT fate, unfinished_after IS NOT NULL FROM entries WHERE source = ?1 AND digest = ?2
             AND (unfinished_after IS NULL OR unfinished_after >= ?3)
             AND NOT EXISTS (SELECT 1 FROM refusals WHERE source = ?1)";
         Ok(self
             .connection
             .prepare_cached(QUERY)?
-            .query_row((source, digest, seconds), |row| row.get(0))
+            .query_row((source, digest, seconds), |row| row.try_into())
             .optional()?)
     }
 
@@ -124,9 +127,7 @@ impl Library {
         for change in changes {
             match change {
                 Change::Store(entry) => {
-                    transaction
-                        .prepare_cached("DELETE FROM refusals WHERE source = ?")?
-                        .execute([&entry.source])?;
+                    transaction.prepare_cached(ACCEPT)?.execute([&entry.source])?;
                     put(&transaction, &entry.into_row()?)?;
                 }
                 // An entry from before the file was damaged stays.
@@ -144,13 +145,28 @@ impl Library {
         for row in entries
             .query_map([], |row| (0..count).map(|at| row.get(at)).collect::<Result<Vec<Value>, _>>())?
         {
-            taken += u64::from(put(&change, &row?)?);
+            let row = row?;
+            if put(&change, &row)? {
+                change.prepare_cached(ACCEPT)?.execute([&row[0]])?;
+                taken += 1;
+            }
         }
-        for refusal in other.refusals()? {
-            change.execute(REFUSE, refusal)?;
+        // A file that one library refused and only the other could read has most likely been mended.
+        let has_entry = |library: &Connection, source: &str| {
+            library.prepare_cached("SELECT 1 FROM entries WHERE source = ?")?.exists([source])
+        };
+        for (source, reason) in other.refusals()? {
+            if has_entry(&other.connection, &source)? || !has_entry(&change, &source)? {
+                change.execute(REFUSE, (source, reason))?;
+            }
         }
         change.commit()?;
         Ok(taken)
+    }
+
+    pub fn forget_refusals(&mut self, under: &str) -> Result<(), LibraryError> {
+        self.connection.execute(&format!("DELETE FROM refusals WHERE {IS_UNDER}"), [under])?;
+        Ok(())
     }
 
     pub fn remove(&mut self, ids: &[i64]) -> Result<usize, LibraryError> {

@@ -46,6 +46,9 @@ pub struct Facts {
     pub growth_per_period: Option<f64>,
     pub growth_exponent_estimate: Option<f64>,
     pub left_out: Vec<String>,
+    /// What reading an entry's file warned of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Entries of the library that are the same object.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub known_as: Vec<String>,
@@ -127,6 +130,7 @@ impl Facts {
             growth_per_period: decimal(identity.growth_per_period),
             growth_exponent_estimate: identity.growth_exponent.map(|slope| (slope * 100.0).round() / 100.0),
             left_out: identity.left_out.iter().map(|&what| what.into()).collect(),
+            warnings: Vec::new(),
             known_as: Vec::new(),
             source: None,
         }

@@ -140,6 +140,7 @@ fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
                 .map(|power| format!("like t^{power} (an estimate, not proved)"))),
         ),
         ("left out", facts.left_out.iter().map(|what| format!("{what} (past the limits)")).collect()),
+        ("warning", facts.warnings.clone()),
         ("in your library", facts.known_as.clone()),
         ("source", one(facts.source.clone())),
     ]

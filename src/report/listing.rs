@@ -41,7 +41,10 @@ pub fn write_table(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
     let row = |facts: &Facts| {
         [
             facts.file.clone(),
-            facts.fate.fate.clone(),
+            match &*text(&facts.fate.start) {
+                "" | "0" => facts.fate.fate.clone(),
+                start => format!("{} from {start}", facts.fate.fate),
+            },
             text(&facts.fate.period),
             facts.speed_in_words().unwrap_or_default(),
             text(&facts.population),

@@ -59,6 +59,8 @@ impl FromStr for WantedSpeed {
         let parse = || {
             let text: String = text.to_lowercase().split_whitespace().collect();
             let (cells, rest) = text.split_once('c')?;
+            // Tables give the unreduced speed after the reduced one.
+            let rest = rest.split('(').next()?;
             let (period, word) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
             let period = if period.is_empty() {
                 BigUint::one()
@@ -98,6 +100,7 @@ mod tests {
             ("(2, -4)c/12", "(2,1)c/6", Some("oblique")),
             ("(1,1)c/4", "c/4", Some("diagonal")),
             ("3c/3", "c", None),
+            ("c/2 orthogonal (2c/4)", "c/2", Some("orthogonal")),
         ];
         for (text, reduced, direction) in cases {
             assert_eq!(text.parse(), Ok(WantedSpeed { reduced: reduced.into(), direction }));

@@ -2,14 +2,49 @@
 
 use lifequery::{BigUint, Stopped};
 use num_traits::ToPrimitive;
+use std::io::{self, Write};
 
-/// Spells out the characters that a terminal would obey, that would reorder the line, or that XML forbids.
+/// Whether a terminal would obey `c`, or it would reorder the line, or XML forbids it.
+fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn spelt_out(text: &str, is_unwanted: impl Fn(char) -> bool) -> String {
+    let mut plain = String::with_capacity(text.len());
+    text.chars().for_each(|c| if is_unwanted(c) { plain.extend(c.escape_default()) } else { plain.push(c) });
+    plain
+}
+
+/// Spells out the active characters.
 pub fn harmless(text: &str) -> String {
-    let is_active = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() }).collect()
+    spelt_out(text, is_active)
+}
+
+/// Makes a stream of UTF-8 harmless, but keeps its lines and tabs.
+pub struct Harmless<W> {
+    out: W,
+    /// A write may end inside a character.
+    unwritten: Vec<u8>,
+}
+
+impl<W> Harmless<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, unwritten: Vec::new() }
+    }
+}
+
+impl<W: Write> Write for Harmless<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unwritten.extend(bytes);
+        let text = self.unwritten.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        self.out.write_all(spelt_out(text, |c| is_active(c) && !matches!(c, '\n' | '\t')).as_bytes())?;
+        self.unwritten.drain(..text.len());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 /// Why a computation ended, and the flag that lets it go further.
@@ -69,6 +104,9 @@ mod tests {
     #[test]
     fn control_characters_are_spelt_out() {
         assert_eq!(harmless("é\x1b[2J\u{202e}\r"), "é\\u{1b}[2J\\u{202e}\\r");
+        let mut stream = Harmless::new(Vec::new());
+        "é\t\u{202e}\x1b\n".bytes().for_each(|byte| stream.write_all(&[byte]).unwrap());
+        assert_eq!(stream.out, "é\t\\u{202e}\\u{1b}\n".as_bytes());
     }
 
     #[test]

@@ -135,6 +135,13 @@ fn an_output_file_keeps_position_rule_and_generation() {
 }
 
 #[test]
+fn converted_text_cannot_drive_a_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("red.rle", "#C \x1b[31mred\no!");
+    assert!(sandbox.output("convert red.rle -").contains("#C \\u{1b}[31mred\n"));
+}
+
+#[test]
 fn the_board_of_the_model_ages_and_dies() {
     let sandbox = Sandbox::new();
     sandbox.write("board.csv", "0,0,0,0,0\n0,1,1,1,0\n0,5,0,1,0\n0,0,0,0,0\n");

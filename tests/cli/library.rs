@@ -103,6 +103,61 @@ fn imports_redo_only_what_has_changed_or_may_now_be_decided() {
 }
 
 #[test]
+fn entries_are_chosen_by_path_and_outlive_their_files_until_removed() {
+    let sandbox = Sandbox::new();
+    ["a", "ab"].iter().for_each(|folder| std::fs::create_dir(sandbox.path(folder)).unwrap());
+    let files =
+        [("a/glider.rle", "3o!"), ("a/Glider.cells", "OO\nO."), ("ab/@x.rle", GLIDER), ("ab/x.rle", "o!")];
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    sandbox.zip("set.zip", &[("in/member.rle", GLIDER)]);
+    assert_eq!(sandbox.import(". --builtin --timeout 0.5"), [36, 0, 0, 0], "the library itself is not read");
+    assert_eq!(sandbox.output("period @glider.rle"), "period 2\n");
+    assert_eq!(sandbox.lines("library show Glider")[0]["file"], "Glider.cells");
+    assert_eq!(sandbox.lines("library show ./set.zip/in/member.rle")[0]["period"], 4);
+    assert_eq!(sandbox.found("--under a/ --lifespan 0"), "glider.rle");
+    assert!(sandbox.output("library search --under a").contains("still-life from 1"));
+    assert_eq!(sandbox.output("library remove @x.rle"), "1 removed\n");
+    std::fs::remove_dir_all(sandbox.path("a")).unwrap();
+    assert_eq!(sandbox.output("library remove --missing --under ab"), "0 removed\n");
+    assert_eq!(sandbox.output("library remove --missing"), "2 removed\n");
+    assert_eq!(sandbox.found("--under ."), "member.rle x.rle");
+    assert_eq!(sandbox.output("library remove --under set.zip"), "1 removed\n");
+}
+
+#[test]
+fn warnings_are_kept_and_refusals_last_only_while_they_hold() {
+    let sandbox = Sandbox::new();
+    let refused =
+        |library: &str| sandbox.lines(&format!("library stats --db {library}"))[0]["refused"].to_string();
+    sandbox.write("set.zip", "cut short");
+    sandbox.write("a.rle", "o?!");
+    assert_eq!(sandbox.import("set.zip a.rle --db 1.db"), [0, 0, 2, 0]);
+    sandbox.zip("set.zip", &[("two.rle", "o!\nx = 1, y = 1\no!"), ("inner.zip", "")]);
+    sandbox.write("a.rle", "o!");
+    assert!(sandbox.run("library import set.zip --db 1.db").err.contains("second pattern"));
+    assert!(sandbox.output("library show two --db 1.db").contains("second pattern"));
+    assert!(refused("1.db").contains("inside another") && !refused("1.db").contains("set.zip\""));
+    sandbox.import("a.rle --db 2.db");
+    for (shards, all) in [("1.db 2.db", "3.db"), ("2.db 1.db", "4.db")] {
+        sandbox.output(&format!("library merge {shards} --db {all}"));
+        assert!(refused(all).contains("inner.zip") && !refused(all).contains("a.rle"), "{shards}");
+    }
+}
+
+#[test]
+fn a_search_by_likeness_says_what_it_could_not_compare() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ship.rle", GLIDER);
+    sandbox.import("ship.rle --timeout none");
+    let database = rusqlite::Connection::open(sandbox.path("library.db")).unwrap();
+    database.execute("UPDATE entries SET object_key = NULL, unfinished_after = 1", []).unwrap();
+    assert!(sandbox.run("library search --like glider").err.contains("1 unfinished of period 4"));
+    assert_eq!(sandbox.lines("library import ship.rle")[0]["unfinished"], 1);
+    database.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    assert!(sandbox.output("identify ship.rle").contains("spaceship"), "a lock does not hold it up");
+}
+
+#[test]
 fn archive_members_and_their_text_stay_where_they_belong() {
     let sandbox = Sandbox::new();
     let formula = "#N =SUM(A1)\u{1b}[2J\n3o!";

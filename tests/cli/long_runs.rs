@@ -2,11 +2,16 @@
 
 use crate::{Ended, Sandbox};
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 /// Seeds grows without end, and never in a way that Hashlife can shorten.
 const ENDLESS: &str = "run diehard --rule B2/S --gens 1e9";
+
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill {signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
 
 #[test]
 fn rows_come_as_text_json_or_csv() {
@@ -77,13 +82,7 @@ fn a_signal_saves_prints_what_is_known_and_exits_130() {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
         assert!(notes.any(|note| note.unwrap().contains("/s, ")), "a progress line");
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill {signal} {}", child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        send(signal, &child);
         let ended = Ended::from(child.wait_with_output().unwrap());
         assert!(ended.status == 130 && ended.out.contains(known), "{} {}", ended.status, ended.out);
         if let Some((generation, _)) =
@@ -93,6 +92,28 @@ fn a_signal_saves_prints_what_is_known_and_exits_130() {
         } else {
             assert!(sandbox.read("saved.mc").contains("job search"));
         }
+    }
+}
+
+#[test]
+fn a_signal_during_a_write_keeps_the_old_file_and_leaves_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.write("line.rle", "1000000000o!");
+    sandbox.write("line.lif.gz", "old");
+    let files = || sandbox.path("").read_dir().unwrap().count();
+    let mut child = sandbox.command("convert line.rle line.lif.gz").stderr(Stdio::null()).spawn().unwrap();
+    while files() == 2 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    send("-INT", &child);
+    assert_eq!((child.wait().unwrap().code(), files(), &*sandbox.read("line.lif.gz")), (Some(130), 2, "old"));
+}
+
+#[test]
+fn rows_that_cost_nothing_still_end_at_the_timeout() {
+    for pattern in ["diehard", "blinker --rule Life:T10,10"] {
+        let line = format!("run {pattern} --gens 1e15 --every 2000 --timeout 0.2 --csv rows.csv");
+        assert_eq!(Sandbox::new().run(&line).status, 3, "{pattern}");
     }
 }
 

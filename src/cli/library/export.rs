@@ -35,12 +35,19 @@ fn plain(text: &str) -> String {
     text.chars().map(keep).take(LONGEST_STEM).collect()
 }
 
+fn is_windows_device(name: &str) -> bool {
+    let name = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
+    let port = name.strip_suffix(|c: char| c.is_ascii_digit());
+    ["con", "prn", "aux", "nul"].contains(&&*name) || matches!(port, Some("com" | "lpt"))
+}
+
 /// A name in `folder` that is free, or already has these bytes.
 fn place(folder: &Path, file: &str, format: Option<Target>, bytes: &[u8]) -> PathBuf {
     let (name, extension) = file.split_at(stem(file).len());
     let extension = format.map_or(plain(extension), |format| format!(".{}", format.extension()));
     let name = plain(name);
-    let name = if name.starts_with(char::is_alphanumeric) { name } else { format!("_{name}") };
+    let is_safe = name.starts_with(char::is_alphanumeric) && !is_windows_device(&name);
+    let name = if is_safe { name } else { format!("_{name}") };
     let copy = |number: u32| if number == 1 { String::new() } else { format!("-{number}") };
     let mut paths = (1..).map(|number| folder.join(format!("{name}{}{extension}", copy(number))));
     let is_usable = |path: &PathBuf| {
@@ -52,8 +59,10 @@ fn place(folder: &Path, file: &str, format: Option<Target>, bytes: &[u8]) -> Pat
 fn converted(original: Vec<u8>, facts: &Facts, target: Option<Target>) -> Result<Vec<u8>, Box<dyn Error>> {
     let Some(target) = target else { return Ok(original) };
     let Some(format) = target.format() else {
-        let is_periodic = facts.fate.start.as_ref().is_some_and(|start| start.as_u64() == Some(0));
-        let code = facts.apgcode.as_ref().filter(|code| is_periodic && !code.starts_with("ov_"));
+        if facts.fate.start.as_ref().is_none_or(|start| start.as_u64() != Some(0)) {
+            return Err("it has no apgcode: it is not known to repeat from its first generation".into());
+        }
+        let code = facts.apgcode.as_ref().filter(|code| !code.starts_with("ov_"));
         return Ok(format!("{}\n", code.ok_or("it has no apgcode")?).into());
     };
     let mut bytes = Vec::new();
@@ -65,7 +74,9 @@ fn converted(original: Vec<u8>, facts: &Facts, target: Option<Target>) -> Result
 
 pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
     let (library, ids) = options.conditions.select(path)?;
-    std::fs::create_dir_all(&options.to).map_err(|error| Failure::of_file(&options.to, error))?;
+    if !ids.is_empty() {
+        std::fs::create_dir_all(&options.to).map_err(|error| Failure::of_file(&options.to, error))?;
+    }
     let mut status = Status::Done;
     for entry in library.entries(&ids) {
         let entry = entry?;

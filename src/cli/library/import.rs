@@ -48,7 +48,13 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
     let absolute = |given: &PathBuf| given.canonicalize().map_err(|error| Failure::of_file(given, error));
     let roots = options.paths.iter().map(absolute).collect::<Result<_, _>>()?;
-    let selection = Selection { roots, builtin: options.builtin, shard: options.shard, most_bytes: 0 };
+    let selection = Selection {
+        roots,
+        builtin: options.builtin,
+        library: path.into(),
+        shard: options.shard,
+        most_bytes: 0,
+    };
     let mut limits = Limits::default();
     (limits.timeout, limits.memory_bytes, limits.threads) = (options.timeout.0, options.memory, options.jobs);
     limits.cancel = Some(signals::cancel_flag());
@@ -56,8 +62,12 @@ pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Statu
     let bar = meter::files_bar(|| selection.sources().count());
     let hear = |event: Event| {
         bar.inc(1);
-        if let Event::Refused { source, reason } = event {
-            console::note(format_args!("refused {source}: {reason}"));
+        match event {
+            Event::Refused { source, reason } => console::note(format_args!("refused {source}: {reason}")),
+            Event::Stored { source, warnings } => {
+                warnings.iter().for_each(|warning| console::warn(source.as_ref(), warning))
+            }
+            Event::Done => {}
         }
     };
     let summary = signals::deferred(|| import::import(path, &selection, &limits, hear))?;
@@ -66,12 +76,22 @@ pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Statu
         if json {
             return json_line(&summary, out);
         }
-        let import::Summary { stored, unchanged, refused, skipped, fates } = &summary;
+        let import::Summary { stored, unchanged, refused, skipped, fates, .. } = &summary;
         writeln!(
             out,
             "{stored} stored, {unchanged} unchanged, {refused} refused, {skipped} skipped as not patterns"
         )?;
         fates.iter().try_for_each(|(fate, count)| writeln!(out, "{count:>9} {fate}"))
     })?;
-    Ok(if signals::was_received() { Status::Interrupted } else { Status::Done })
+    if signals::was_received() {
+        console::note("interrupted; the same command completes the import");
+        return Ok(Status::Interrupted);
+    }
+    if summary.unfinished > 0 {
+        console::note(format_args!(
+            "{} unfinished; import again with a longer --timeout to find out more",
+            summary.unfinished
+        ));
+    }
+    Ok(Status::Done)
 }

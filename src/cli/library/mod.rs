@@ -11,6 +11,7 @@ use crate::library::{Library, LibraryError, default_path};
 use clap::{Args, Subcommand};
 use lifequery::Identity;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 #[derive(Args)]
 pub struct Options {
@@ -34,7 +35,7 @@ enum Command {
     /// Give all that is stored about an entry
     #[command(after_help = "Example: lifequery library show pulsar")]
     Show {
-        /// A file name, with or without its extension, a pattern's name, or a source
+        /// A file name, with or without its extension, a pattern's name, or its path
         name: String,
     },
     /// Write the entries that match into a folder
@@ -50,11 +51,7 @@ enum Command {
     Stats,
     /// Take entries out
     #[command(after_help = "Example: lifequery library remove pulsar")]
-    Remove {
-        /// As for `show`
-        #[arg(value_name = "NAME", required = true)]
-        names: Vec<String>,
-    },
+    Remove(upkeep::Removal),
     /// Add the entries of other libraries, such as the shards of an import
     #[command(after_help = "Example: lifequery library merge shard-1.db shard-2.db --db all.db")]
     Merge {
@@ -96,7 +93,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         Command::Export(options) => export::export(path, options, json),
         Command::Duplicates => search::duplicates(path, json),
         Command::Stats => upkeep::stats(path, json),
-        Command::Remove { names } => upkeep::remove(path, names, json),
+        Command::Remove(removal) => upkeep::remove(path, removal, json),
         Command::Merge { others } => upkeep::merge(path, others, json),
     };
     result.map_err(|trouble| match trouble {
@@ -113,13 +110,15 @@ pub fn original(path: &Path, name: &str) -> Result<Vec<u8>, Failure> {
 
 /// The first few files of the default library that are the same object.
 pub fn known_as(identity: &Identity) -> Vec<String> {
+    /// Nobody asked for this, so it does not wait for a long merge.
+    const PATIENCE: Duration = Duration::from_secs(2);
     let path = default_path();
     let look = |library: Library| {
         let filter = Filter { like: Some(Likeness::of(identity)), ..Filter::default() };
         let ids = library.search(&filter, Order { limit: Some(5), ..Order::default() })?;
         library.entries(&ids).map(|entry| Ok(entry?.facts.file)).collect()
     };
-    Library::open(&path).and_then(look).unwrap_or_else(|error| {
+    Library::open_within(&path, PATIENCE).and_then(look).unwrap_or_else(|error| {
         if !matches!(error, LibraryError::Missing) {
             super::console::warn(&path, error);
         }

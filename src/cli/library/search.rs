@@ -6,14 +6,14 @@ use crate::cli::options::{EngineOptions, Timeout, timeout};
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, input, signals};
 use crate::library::query::{Column, Filter, Likeness, Order, Span};
-use crate::library::{Library, LibraryError};
+use crate::library::{Library, LibraryError, source_meant};
 use crate::report::facts::Facts;
 use crate::report::fate::FATES;
 use crate::report::speed::WantedSpeed;
 use crate::report::text::harmless;
 use crate::report::{identity, json_line, listing};
 use clap::Args;
-use lifequery::{Fate, Rule, identify, parse_count};
+use lifequery::{CountError, Cycle, Emitter, Fate, Rule, identify, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -39,6 +39,12 @@ pub struct Conditions {
     /// The longer side of the bounding box as given, or a range
     #[arg(long, value_name = "RANGE", value_parser = span)]
     size: Option<Span>,
+    /// The generations until it settles, or a range; 0 leaves out what only turns into a ship or an oscillator
+    #[arg(long, value_name = "RANGE", value_parser = span)]
+    lifespan: Option<Span>,
+    /// The folder or archive that it came from
+    #[arg(long, value_name = "PATH")]
+    under: Option<PathBuf>,
     /// The same object as this, in any phase, place or orientation
     #[arg(long, value_name = "PATTERN")]
     like: Option<PathBuf>,
@@ -52,7 +58,7 @@ pub struct Conditions {
     #[arg(long)]
     reverse: bool,
     /// Stop after N entries
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = limit)]
     limit: Option<u32>,
 }
 
@@ -61,7 +67,7 @@ pub struct Options {
     #[command(flatten)]
     conditions: Conditions,
     /// Print CSV in place of a table
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long)]
     csv: bool,
 }
 
@@ -80,26 +86,37 @@ fn span(text: &str) -> Result<Span, String> {
     }
 }
 
+fn limit(text: &str) -> Result<u32, CountError> {
+    Ok(parse_count(text)?.try_into().unwrap_or(u32::MAX))
+}
+
 impl Conditions {
-    fn likeness(&self, library_path: &Path, path: &Path) -> Result<Likeness, Failure> {
+    fn likeness(&self, library: &Library, library_path: &Path, path: &Path) -> Result<Likeness, Trouble> {
         let engine = EngineOptions::for_library(self.rule.clone(), library_path);
         let pattern = input::load(path, &engine)?;
         let limits = engine.limits(self.timeout, Meter::for_search(self.timeout.0));
         let identity = signals::deferred(|| identify(&pattern, &limits));
         if signals::was_received() {
-            return Err(lifequery::Stopped::Cancelled.into());
+            return Err(Failure::from(lifequery::Stopped::Cancelled).into());
         }
-        let likeness = Likeness::of(&identity);
+        let (likeness, rule) = (Likeness::of(&identity), pattern.rule().to_string());
         if likeness.is_blank() {
-            return Err(Failure::of_file(
-                path,
-                "it is too large to look up in the time, or on a bounded grid",
-            ));
+            let cause = match rule.contains(':') {
+                true => "a pattern on a bounded grid cannot be looked up",
+                false => "it is too large to look up in the time",
+            };
+            return Err(Failure::of_file(path, cause).into());
         }
         if identity.object_key.is_none()
             && (matches!(identity.fate, Fate::Unknown { .. }) || !identity.left_out.is_empty())
         {
             console::warn(path, "its other phases are not known, so only this one is looked for");
+        }
+        if let Fate::Cycle(Cycle { period, .. }) | Fate::Emits(Emitter { period, .. }) = &identity.fate
+            && let count @ 1.. = library.count_without_key(&rule, period)?
+        {
+            let advice = "can be compared only in the stored phase; import again with a longer --timeout";
+            console::warn(library_path, format_args!("{count} unfinished of period {period} {advice}"));
         }
         Ok(likeness)
     }
@@ -112,12 +129,17 @@ impl Conditions {
             period: self.period.clone().unwrap_or_default(),
             population: self.population.clone().unwrap_or_default(),
             size: self.size.clone().unwrap_or_default(),
+            lifespan: self.lifespan.clone().unwrap_or_default(),
+            under: self.under.as_deref().map(source_meant),
             speed: self.speed.clone(),
             rule: self.rule.as_ref().map(Rule::to_string),
-            like: self.like.as_ref().map(|like| self.likeness(path, like)).transpose()?,
+            like: self.like.as_ref().map(|like| self.likeness(&library, path, like)).transpose()?,
         };
         let ids = library
             .search(&filter, Order { column: self.sort, is_reversed: self.reverse, limit: self.limit })?;
+        if ids.is_empty() {
+            console::note("no entry matches");
+        }
         Ok((library, ids))
     }
 }
@@ -129,11 +151,13 @@ fn facts_of(library: &Library, ids: &[i64]) -> Result<Vec<Facts>, LibraryError> 
 pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
     /// Entries are read, and a table's columns fitted, this many at a time.
     const PAGE: usize = 4096;
+    // Clap would not see the conflict when `--json` comes before the subcommand.
+    if json && options.csv {
+        return Err(Failure::bad_input("--csv cannot be used with --json").into());
+    }
     let (library, ids) = options.conditions.select(path)?;
     if options.csv {
         console::print(|out| listing::write_csv_header(out))?;
-    } else if ids.is_empty() && !json {
-        console::note("no entry matches");
     }
     for page in ids.chunks(PAGE) {
         let page = facts_of(&library, page)?;
@@ -148,7 +172,7 @@ pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Statu
 
 pub(super) fn show(path: &Path, name: &str, json: bool) -> Result<Status, Trouble> {
     let library = Library::open(path)?;
-    let id = library.find(name.strip_prefix('@').unwrap_or(name), true)?;
+    let id = library.find(name, true)?;
     let comments = library.comments(id)?;
     for facts in facts_of(&library, &[id])? {
         console::print(|out| {

@@ -3,9 +3,11 @@
 use super::Trouble;
 use crate::cli::console;
 use crate::cli::outcome::{Failure, Status};
-use crate::library::Library;
+use crate::library::query::{Filter, Found, Order};
+use crate::library::{Library, source_meant};
 use crate::report::json_line;
 use crate::report::text::harmless;
+use clap::Args;
 use serde_json::{Map, Value, json};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,6 +16,7 @@ pub(super) fn stats(path: &Path, json: bool) -> Result<Status, Trouble> {
     const MOST_RULES: usize = 10;
     let library = Library::open(path)?;
     let ([fates, rules], refusals) = (library.counts()?, library.refusals()?);
+    let unfinished = library.count_unfinished()?;
     let entries: u32 = fates.iter().map(|(_, count)| count).sum();
     console::print(|out| {
         if json {
@@ -21,11 +24,11 @@ pub(super) fn stats(path: &Path, json: bool) -> Result<Status, Trouble> {
                 .map(|counts| Map::from_iter(counts.into_iter().map(|(key, count)| (key, count.into()))));
             let refused: Value = refusals.into_iter().collect();
             return json_line(
-                &json!({ "entries": entries, "fates": fates, "rules": rules, "refused": refused }),
+                &json!({ "entries": entries, "unfinished": unfinished, "fates": fates, "rules": rules, "refused": refused }),
                 out,
             );
         }
-        writeln!(out, "{entries} entries")?;
+        writeln!(out, "{entries} entries, of which {unfinished} unfinished")?;
         fates.iter().try_for_each(|(fate, count)| writeln!(out, "{count:>9} {}", harmless(fate)))?;
         writeln!(out, "{} rules", rules.len())?;
         rules
@@ -47,11 +50,46 @@ fn tell(what: &str, count: u64, json: bool) -> Result<Status, Trouble> {
     Ok(Status::Done)
 }
 
+#[derive(Args)]
+pub struct Removal {
+    /// As for `show`
+    #[arg(value_name = "NAME", required_unless_present_any = ["under", "missing"], conflicts_with_all = ["under", "missing"])]
+    names: Vec<String>,
+    /// All that came from this folder or archive
+    #[arg(long, value_name = "PATH")]
+    under: Option<PathBuf>,
+    /// Only those whose file or archive is gone
+    #[arg(long)]
+    missing: bool,
+}
+
+/// Not if it is only out of reach.
+fn is_gone(source: &str) -> bool {
+    let path = Path::new(source);
+    let is_in_archive = || path.ancestors().any(Path::is_file);
+    path.is_absolute() && path.try_exists().is_ok_and(|exists| !exists) && !is_in_archive()
+}
+
 /// Removes nothing unless every name is of one entry.
-pub(super) fn remove(path: &Path, names: &[String], json: bool) -> Result<Status, Trouble> {
+pub(super) fn remove(path: &Path, removal: &Removal, json: bool) -> Result<Status, Trouble> {
     let mut library = Library::open(path)?;
-    let ids = names.iter().map(|name| library.find(name.strip_prefix('@').unwrap_or(name), false));
-    let ids = ids.collect::<Result<Vec<_>, _>>()?;
+    let mut ids =
+        removal.names.iter().map(|name| library.find(name, false)).collect::<Result<Vec<_>, _>>()?;
+    if ids.is_empty() {
+        let filter = Filter { under: removal.under.as_deref().map(source_meant), ..Filter::default() };
+        for entry in library.entries(&library.search(&filter, Order::default())?) {
+            let Found { id, facts } = entry?;
+            ids.extend(
+                (!removal.missing || facts.source.is_some_and(|source| is_gone(&source))).then_some(id),
+            );
+        }
+        for (source, _) in library.refusals()? {
+            let is_under = filter.under.as_ref().is_none_or(|under| Path::new(&source).starts_with(under));
+            if is_under && (!removal.missing || is_gone(&source)) {
+                library.forget_refusals(&source)?;
+            }
+        }
+    }
     tell("removed", library.remove(&ids)? as u64, json)
 }
 
