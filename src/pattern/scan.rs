@@ -112,20 +112,25 @@ impl<T: Coordinate> Band<T> {
         let take_lowest =
             |bits: &mut u16| std::mem::replace(bits, *bits & (*bits - 1)).trailing_zeros() as usize;
         std::iter::from_fn(move || {
-            while bits == 0 {
-                let Some((left, index)) = waiting.pop() else {
+            if bits == 0 {
+                if waiting.is_empty() {
                     row = (rows != 0).then(|| take_lowest(&mut rows))?;
-                    waiting.push(band.whole.clone());
-                    continue;
-                };
-                match &band.pieces[index] {
-                    Piece::Node(id) => (x, bits) = (left, tree.leaf(*id).row(row)),
-                    Piece::Pair(sides) => {
-                        let occupied =
-                            sides.iter().rev().filter(|side| occupied_rows[side.1] >> row & 1 == 1);
-                        waiting.extend(occupied.map(|(offset, index)| (left.plus(offset), *index)));
-                    }
                 }
+                let mut index;
+                (x, index) = waiting.pop().unwrap_or_else(|| band.whole.clone());
+                bits = loop {
+                    let sides = match &band.pieces[index] {
+                        Piece::Node(id) => break tree.leaf(*id).row(row),
+                        Piece::Pair(sides) => sides,
+                    };
+                    let [in_west, in_east] =
+                        sides.each_ref().map(|side| occupied_rows[side.1] >> row & 1 == 1);
+                    if in_west & in_east {
+                        waiting.push((x.plus(&sides[1].0), sides[1].1));
+                    }
+                    let (offset, first) = &sides[usize::from(!in_west)];
+                    (x, index) = (x.plus(offset), *first);
+                };
             }
             Some((x.plus_cells(take_lowest(&mut bits)), band.y.plus_cells(row)))
         })

@@ -7,10 +7,19 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 const BLOCK: usize = 64;
 const MOST_DIGITS: usize = 8;
+/// In one call, so that a byte can count the pieces and the caller can look at its limits.
+const MOST_BLOCKS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Progress {
+    bytes: usize,
+    x: u64,
+    pieces: u8,
+}
 
 pub(super) struct PlainRuns {
     instructions: Level,
-    /// Room for the live cells of a block, as `Raster::add_cells` takes them.
+    /// Room for live cells, as `Raster::add_cells` takes them.
     pieces: [[u64; 2]; 256],
 }
 
@@ -20,24 +29,28 @@ impl PlainRuns {
     }
 
     /// Adds the plain items at the start of `input` to row `y` from `x` on, and returns the rest.
-    pub fn read<'a>(&mut self, mut input: &'a [u8], x: &mut u64, y: u64, raster: &mut Raster) -> &'a [u8] {
-        /// The caller looks at its limits this often.
-        const MOST_BLOCKS: usize = 3;
-        let mut count = 0;
-        dispatch!(self.instructions, simd => for _ in 0..MOST_BLOCKS {
-            let (length, read) = (input.len(), self.read_block(simd, input, x, &mut count));
-            input = &input[read..];
-            if length <= BLOCK || read + MOST_DIGITS < BLOCK {
-                break;
-            }
-        });
-        raster.add_cells(y, &self.pieces[..count.into()]);
-        input
+    pub fn read<'a>(&mut self, input: &'a [u8], x: &mut u64, y: u64, raster: &mut Raster) -> &'a [u8] {
+        let start = Progress { bytes: 0, x: *x, pieces: 0 };
+        let end = dispatch!(self.instructions, simd => self.read_blocks(simd, input, start));
+        raster.add_cells(y, &self.pieces[..end.pieces.into()]);
+        *x = end.x;
+        &input[end.bytes..]
     }
 
-    /// Returns the number of bytes taken.
     #[inline(always)]
-    fn read_block<S: Simd>(&mut self, simd: S, input: &[u8], x: &mut u64, count: &mut u8) -> usize {
+    fn read_blocks<S: Simd>(&mut self, simd: S, input: &[u8], mut progress: Progress) -> Progress {
+        for _ in 0..MOST_BLOCKS {
+            let block_end = progress.bytes + BLOCK;
+            self.read_block(simd, &input[progress.bytes..], &mut progress);
+            if input.len() <= block_end || progress.bytes + MOST_DIGITS < block_end {
+                break;
+            }
+        }
+        progress
+    }
+
+    #[inline(always)]
+    fn read_block<S: Simd>(&mut self, simd: S, input: &[u8], progress: &mut Progress) {
         let mut padded = [0; MOST_DIGITS + BLOCK];
         match input.first_chunk::<BLOCK>() {
             Some(block) => padded[MOST_DIGITS..].copy_from_slice(block),
@@ -49,8 +62,9 @@ impl PlainRuns {
         let plain = low_bits((digits | letters).trailing_ones());
 
         let mut add = |width: u64, cells: u64| {
-            self.pieces[usize::from(*count)] = [*x, cells];
-            (*x, *count) = (*x + width, *count + u8::from(cells != 0));
+            self.pieces[usize::from(progress.pieces)] = [progress.x, cells];
+            progress.x += width;
+            progress.pieces += u8::from(cells != 0);
         };
         let (mut starts, mut ends) = (digits & !(digits << 1), letters & digits << 1 & plain);
         let mut taken = 0;
@@ -67,7 +81,7 @@ impl PlainRuns {
         }
         let width = letters.unbounded_shr(taken).trailing_ones();
         add(width.into(), live.unbounded_shr(taken) & low_bits(width));
-        (taken + width) as usize
+        progress.bytes += (taken + width) as usize;
     }
 }
 

@@ -48,8 +48,10 @@ struct Items<'a, W> {
 impl<W: Write> Items<'_, W> {
     fn put(&mut self, count: u64, symbol: u8) -> io::Result<()> {
         let start = self.line.len();
-        if count > 1 {
-            write!(self.line, "{count}")?;
+        match count {
+            0 | 1 => {}
+            2..10 => self.line.push(b'0' + count as u8),
+            _ => write!(self.line, "{count}")?,
         }
         self.line.extend((count > 0).then_some(symbol));
         if self.line.len() > 70 { self.end_line(start) } else { Ok(()) }
