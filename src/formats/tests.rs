@@ -27,7 +27,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn patterns_survive_every_format(soup in naive::soup(50), rule in naive::rule(), generation in any::<u128>()) {
+    fn patterns_survive_every_format(soup in prop_oneof![3 => naive::soup(50), 1 => naive::soup(140)], rule in naive::rule(), generation in any::<u128>()) {
         let pattern = Pattern { generation: generation.into(), ..naive::pattern(&soup, &rule) };
         for format in [Format::Rle, Format::Macrocell] {
             let (back, warnings) = read(&gzip(&written(&pattern, format))).unwrap();
@@ -37,11 +37,13 @@ proptest! {
         prop_assert_eq!(&naive::cells(&read(&written(&pattern, Format::Life106)).unwrap().0), &soup);
         let list = crate::pattern::CellList::of(&pattern).unwrap();
         let (area, mut codes) = (list.area(), Vec::new());
-        for orientation in crate::pattern::Orientation::all().take(4) {
-            codes.push(Strips::new(list.iter().map(|&cell| orientation.place(cell, area)), area.size()).encode());
+        for orientation in crate::pattern::Orientation::all() {
+            let size = orientation.of_size(area.size());
+            codes.push(Strips::new(list.iter().map(|&cell| orientation.place(cell, area)), size).encode());
         }
-        let outline = Outline::new(list.iter().map(|&cell| cell - area.first), area.size());
-        for (code, &least) in codes.iter().zip([false, true].map(|flip| outline.least_lengths(flip)).as_flattened()) {
+        let outline = Outline::new(&crate::pattern::Bitmap::of(&list), area);
+        let lengths = [outline.transposed(), outline].map(|it| [false, true].map(|flip| it.least_lengths(flip)));
+        for (code, &least) in codes.iter().zip([lengths[1], lengths[0]].as_flattened().as_flattened()) {
             prop_assert!(least == code.len() || (least < code.len() && code.contains("yz")), "{} {}", least, code);
         }
         let body = &codes[0];

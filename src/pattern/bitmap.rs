@@ -21,7 +21,7 @@ pub(crate) struct Word {
     pub label: usize,
 }
 
-/// No word is empty. They are in reading order, but those of different labels may share a corner.
+/// No word is empty. They are in order of x and then y, but those of different labels may share a corner.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bitmap(Vec<Word>);
 
@@ -30,6 +30,54 @@ pub(crate) struct Bitmap(Vec<Word>);
 struct Group {
     label: usize,
     rows: [u64; 3],
+}
+
+/// All the words at one corner, or none if the line is only next to some.
+#[derive(Clone, Copy)]
+struct Line {
+    corner: Point,
+    cells: u64,
+    /// The index of the first word that is here or later.
+    first: usize,
+}
+
+fn order(word: &Word) -> (i64, i64) {
+    (word.corner.x, word.corner.y)
+}
+
+/// The lines of `words` with a blank one above and below each stack, and blank ends that belong nowhere.
+fn lines_of(words: &[Word]) -> Vec<Line> {
+    let blank =
+        |corner: Point, y: i64, first: usize| Line { corner: corner + Point { y, x: 0 }, cells: 0, first };
+    let mut lines = Vec::with_capacity(words.len() * 3 / 2 + 8);
+    let mut last = Line { corner: Point { y: 0, x: i64::MIN }, cells: 0, first: 0 };
+    for (first, &Word { corner, cells, .. }) in words.iter().enumerate() {
+        let gap = if corner.x == last.corner.x { corner.y - last.corner.y } else { i64::MAX };
+        if gap == 0 {
+            last.cells |= cells;
+            continue;
+        }
+        lines.push(last);
+        if gap > 1 {
+            lines.push(blank(last.corner, 1, first));
+            lines.extend((gap > 2).then(|| blank(corner, -1, first)));
+        }
+        last = Line { corner, cells, first };
+    }
+    lines.extend([
+        last,
+        blank(last.corner, 1, words.len()),
+        blank(last.corner, 2, words.len()),
+        blank(last.corner, 3, words.len()),
+    ]);
+    lines
+}
+
+/// Without a branch, since empty words come at random.
+#[inline(always)]
+fn add_unless_empty(words: &mut Vec<Word>, word: Word) {
+    words.push(word);
+    words.truncate(words.len() - usize::from(word.cells == 0));
 }
 
 fn bits_of(mut cells: u64) -> impl Iterator<Item = u32> {
@@ -57,6 +105,10 @@ fn next_by_counts(rows: [u64; 3], [birth, survival]: [u16; 2]) -> u64 {
     let [ones, twos] = add(rows[0], rows[1], rows[2]);
     let ([ones, pair], [other_pair, fours]) =
         (add(ones << 1, ones, ones >> 1), add(twos << 1, twos, twos >> 1));
+    if [birth, survival] == [1 << 3, 1 << 2 | 1 << 3] {
+        let half_is_odd = pair ^ other_pair;
+        return (ones & half_is_odd & !fours | !ones & rows[1] & !half_is_odd & (pair ^ fours)) & OWN;
+    }
     let digits = [ones, pair ^ other_pair, pair & other_pair ^ fours, pair & other_pair & fours];
     let mask = |bits: u32, bit: u32| u64::from(bits >> bit & 1).wrapping_neg();
     // A total counts the cell itself.
@@ -91,6 +143,7 @@ impl Bitmap {
             kept.cells |= if is_same { next.cells } else { 0 };
             is_same
         });
+        words.sort_by_key(|word| word.corner.x);
         Self(words)
     }
 
@@ -129,17 +182,12 @@ impl Bitmap {
     fn overlapped(&self) -> Vec<Word> {
         let mut words = Vec::with_capacity(self.0.len() * 5 / 4 + 4);
         words.extend(&self.0);
-        for word in self.0.iter().filter(|word| word.cells & (2 | 1 << COLUMNS) != 0) {
-            for (by, cells) in [(-COLUMNS, word.cells << COLUMNS), (COLUMNS, word.cells >> COLUMNS)] {
-                words.extend((cells != 0).then_some(Word {
-                    corner: word.corner + Point { y: 0, x: by },
-                    cells,
-                    ..*word
-                }));
-            }
+        for (x, end, cells) in [(-COLUMNS, 1 << 1, 1 << (COLUMNS + 1)), (COLUMNS, 1 << COLUMNS, 1)] {
+            let copy = |word: &Word| Word { corner: word.corner + Point { y: 0, x }, cells, ..*word };
+            words.extend(self.0.iter().filter(|word| word.cells & end != 0).map(copy));
         }
         if words.len() > self.0.len() {
-            words.sort_by_key(|word| word.corner);
+            words.sort_by_key(order);
         }
         words
     }
@@ -154,43 +202,36 @@ impl Bitmap {
         mut meet: impl FnMut(Neighbourhood, &[(usize, Neighbourhood)]),
     ) -> [Self; 2] {
         let (words, counts) = (self.overlapped(), table.counts());
-        let [mut next, mut changes] = [(); 2].map(|()| Vec::with_capacity(words.len() * 5 / 4 + 4));
-        let (mut unseen, mut groups, mut parts) = ([&words[..]; 3], Vec::<Group>::new(), Vec::new());
-        let seen_from = |words: &[Word], row: usize| match words.first() {
-            Some(word) => Point { y: word.corner.y + 1 - row as i64, ..word.corner },
-            None => Point { y: i64::MAX, x: 0 },
-        };
-        while !unseen[0].is_empty() {
-            let corner = seen_from(unseen[0], 0).min(seen_from(unseen[1], 1)).min(seen_from(unseen[2], 2));
-            let mut rows = [0; 3];
-            groups.clear();
-            for row in 0..3 {
-                while seen_from(unseen[row], row) == corner {
-                    let Word { cells, label, .. } = unseen[row][0];
-                    (rows[row], unseen[row]) = (rows[row] | cells, &unseen[row][1..]);
-                    match groups.iter_mut().find(|group| group.label == label) {
-                        Some(group) => group.rows[row] |= cells,
-                        None => groups.push(Group {
-                            label,
-                            rows: std::array::from_fn(|at| if at == row { cells } else { 0 }),
-                        }),
-                    }
-                }
-            }
+        let (lines, has_one_label) =
+            (lines_of(&words), words.iter().all(|word| word.label == words[0].label));
+        let [mut next, mut changes] = [(); 2].map(|()| Vec::with_capacity(lines.len()));
+        let (mut groups, mut parts) = (Vec::<Group>::new(), Vec::new());
+        for [above, line, below, end] in lines[1..].array_windows() {
+            let (corner, rows) = (line.corner, [above.cells, line.cells, below.cells]);
             let lives = match counts {
                 Some(counts) => next_by_counts(rows, counts),
                 None => bits_of(near(rows))
                     .map(|bit| u64::from(table.lives(neighbourhood(rows, bit))) << bit)
                     .sum(),
             };
+            add_unless_empty(&mut changes, Word { corner, cells: lives ^ rows[1] & OWN, label: 0 });
+            let around = &words[above.first..end.first];
+            if has_one_label || around.iter().all(|word| word.label == around[0].label) {
+                add_unless_empty(&mut next, Word { corner, cells: lives, label: around[0].label });
+                continue;
+            }
+            groups.clear();
+            for word in around {
+                let known = groups.iter().position(|group| group.label == word.label);
+                let index = known.unwrap_or(groups.len());
+                groups.extend(known.is_none().then_some(Group { label: word.label, rows: [0; 3] }));
+                groups[index].rows[(word.corner.y + 1 - corner.y) as usize] |= word.cells;
+            }
             let (mut taken, mut shared) = (0, 0);
             for &Group { label, rows } in &groups {
-                let cells = lives & near(rows) & !taken;
-                next.extend((cells != 0).then_some(Word { corner, cells, label }));
+                add_unless_empty(&mut next, Word { corner, cells: lives & near(rows) & !taken, label });
                 (taken, shared) = (taken | near(rows), shared | taken & near(rows));
             }
-            let cells = lives ^ rows[1] & OWN;
-            changes.extend((cells != 0).then_some(Word { corner, cells, label: 0 }));
             for bit in bits_of(shared) {
                 parts.clear();
                 parts.extend(
@@ -248,7 +289,9 @@ mod tests {
                 met.push(BTreeMap::from_iter(parts.iter().copied()));
             });
             prop_assert!(next.words().iter().all(|word| word.points().all(|at| expected[&at].contains_key(&word.label))));
-            prop_assert_eq!(met, Vec::from_iter(expected.into_values().filter(|parts| parts.len() > 1)));
+            let mut expected = Vec::from_iter(expected.into_values().filter(|parts| parts.len() > 1));
+            [&mut met, &mut expected].into_iter().for_each(|all| all.sort());
+            prop_assert_eq!(met, expected);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Extended Wechsler format, the body of an apgcode: strips 5 rows high, a character to a column.
 
-use super::{Cell, Point};
+use super::{Area, Bitmap, Cell, Point};
 
 const STRIP_ROWS: i64 = 5;
 
@@ -65,16 +65,57 @@ fn gap_length(gap: usize) -> usize {
     usize::from(gap >= 1) + usize::from(gap >= 4)
 }
 
+/// Swaps the off-diagonal quarters of the square, then those of each quarter, and so on.
+fn transpose(block: &mut [u64; 64]) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let western = u64::MAX / ((1 << half) + 1);
+        for rows in block.chunks_exact_mut(2 * half) {
+            let (upper, lower) = rows.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differences = (*upper >> half ^ *lower) & western;
+                (*upper, *lower) = (*upper ^ differences << half, *lower ^ differences);
+            }
+        }
+    }
+}
+
 impl Outline {
-    /// As for `Strips::new`.
-    #[inline]
-    pub fn new(cells: impl Iterator<Item = Point>, size: Point) -> Self {
-        let (width, row_words) = (size.x as usize, (size.x as usize).div_ceil(64));
-        let mut words = vec![0; size.y as usize * row_words];
-        cells.for_each(|Point { x, y }| {
-            words[y as usize * row_words + x as usize / 64] |= 1 << (x as usize % 64)
-        });
-        Self { words, row_words, width }
+    /// `area` is the bounding box of `cells`.
+    pub fn new(cells: &Bitmap, area: Area) -> Self {
+        let mut outline = Self::blank(area.size().axes().map(|length| length as usize));
+        for word in cells.words() {
+            let unused = word.cells.trailing_zeros();
+            let [x, y] =
+                (word.corner + Point { y: 0, x: unused.into() } - area.first).axes().map(|at| at as usize);
+            let (at, wide) = (y * outline.row_words + x / 64, u128::from(word.cells >> unused) << (x % 64));
+            outline.words[at] |= wide as u64;
+            outline.words[at + usize::from(wide >> 64 != 0)] |= (wide >> 64) as u64;
+        }
+        outline
+    }
+
+    fn blank([width, height]: [usize; 2]) -> Self {
+        let row_words = width.div_ceil(64);
+        Self { words: vec![0; height * row_words], row_words, width }
+    }
+
+    /// With x and y swapped.
+    pub fn transposed(&self) -> Self {
+        let mut other = Self::blank([self.words.len() / self.row_words, self.width]);
+        for (rows, down) in self.words.chunks(64 * self.row_words).zip(0..) {
+            for across in 0..self.row_words {
+                let mut block = [0; 64];
+                block
+                    .iter_mut()
+                    .zip(rows[across..].iter().step_by(self.row_words))
+                    .for_each(|(row, own)| *row = *own);
+                transpose(&mut block);
+                let column =
+                    other.words[64 * across * other.row_words + down..].iter_mut().step_by(other.row_words);
+                column.zip(block).for_each(|(row, cells)| *row = cells);
+            }
+        }
+        other
     }
 
     /// At most the length of the code, and of that of the mirror image.

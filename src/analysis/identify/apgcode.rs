@@ -30,12 +30,14 @@ impl Canonical {
         if (area.size().x + 2).saturating_mul(area.size().y + 2) > MOST_AREA {
             return;
         }
-        let points = Vec::from_iter(phase.points());
-        let cells = |orientation: Orientation| points.iter().map(move |&cell| orientation.place(cell, area));
+        let cells = |orientation: Orientation| phase.points().map(move |cell| orientation.place(cell, area));
+        let mut outline = Outline::new(phase, area);
         // Each four orientations are the flips of the first of them.
         for flips in self.orientations.chunks(4) {
             let size = flips[0].of_size(area.size());
-            let outline = Outline::new(cells(flips[0]), size);
+            if flips[0] != self.orientations[0] {
+                outline = outline.transposed();
+            }
             let lengths = [false, true].map(|upside_down| outline.least_lengths(upside_down));
             for (&orientation, &least_length) in flips.iter().zip(lengths.as_flattened()) {
                 let longest = self.best.as_ref().map_or(MOST_CHARACTERS, String::len);
