@@ -4,6 +4,7 @@ use super::Universe;
 use super::fingerprint::Fingerprints;
 use super::gc::{self, HEADROOM_DIVISOR};
 use super::nodes::MAX_NODES;
+use super::slab::return_freed_memory;
 use super::store::Table;
 use crate::limits::{MODEST_BYTES, PROCESS_BYTES, Stopped, memory_limit};
 use crate::pattern::node::{BRANCH_LEVEL, NodeId};
@@ -25,8 +26,9 @@ impl Universe {
     pub(super) fn budget_bytes(&self) -> usize {
         let caches: usize = self.fingerprints.iter().map(Fingerprints::bytes).sum();
         let limit = usize::try_from(self.limit_bytes()).unwrap_or(usize::MAX);
-        // The allocator keeps some freed memory for each thread, and more after larger collections.
-        let retained = (limit / 16).min(4 << 20);
+        // The allocator keeps some freed memory for each thread.
+        let retained =
+            if self.crew.pool().is_some() { (limit / 5).min(7 << 20) } else { (limit / 16).min(4 << 20) };
         let left =
             limit.saturating_sub(PROCESS_BYTES + retained + self.outside_bytes + self.frame_bytes + caches);
         left / (HEADROOM_DIVISOR + 1) * HEADROOM_DIVISOR
@@ -86,6 +88,9 @@ impl Universe {
         let capacity = self.store.fill(table).1;
         // Close to the limit, doubling one table would starve the others.
         let is_ample = self.has_room(self.store.bytes() / 2);
+        if !is_ample {
+            return_freed_memory();
+        }
         // Each growth pauses all threads, so the small sizes are passed quickly.
         let is_quick = QUICK_GROWTH.contains(&capacity) && self.store.top_level() <= MOST_QUICK_LEVELS;
         let factor = if is_quick { 4 } else { 2 };
@@ -112,6 +117,7 @@ impl Universe {
         if self.is_broken {
             return Err(self.out_of_memory());
         }
+        return_freed_memory();
         self.fingerprints.iter_mut().for_each(Fingerprints::forget);
         (self.streams, self.collections) = (Default::default(), self.collections + 1);
         let budget_bytes = self.budget_bytes();

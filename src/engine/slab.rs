@@ -1,4 +1,4 @@
-//! Zeroed arrays for the tables, and the prefetch that goes with them.
+//! Zeroed arrays for the tables, and the hints to the processor and the allocator that go with them.
 //!
 //! A `Vec` will not do: large tables are probed at random and so need huge pages, must
 //! grow without a copy, and must give their memory back to the system when they shrink.
@@ -121,6 +121,21 @@ impl<T> DerefMut for Slab<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and the borrow is exclusive.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+/// From now on, large blocks go back to the system when they are freed. Once it has freed one, glibc keeps
+/// those of up to 32 MiB, which took a search a tenth past its memory limit.
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        // SAFETY: both functions take the allocator's own locks, and touch only memory that is free.
+        ONCE.call_once(|| unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 10);
+            libc::malloc_trim(0);
+        });
     }
 }
 

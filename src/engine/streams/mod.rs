@@ -79,7 +79,8 @@ pub(super) struct Streams {
 
 impl Streams {
     pub fn bytes(&self) -> usize {
-        self.memo_bytes + self.motion_bytes
+        // `Motion` grows first and is measured afterwards, so it needs room ahead.
+        self.memo_bytes + self.motion_bytes * 3 / 2
     }
 }
 
