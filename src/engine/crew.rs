@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 /// No thread but the caller's exists until `hire`.
 pub(super) struct Crew {
     pub solvers: Vec<Solver>,
+    /// Jumps start on one thread until this much work is done. See `note_pause`.
+    pub pauses_repaid_at: u64,
     team: Team,
     crowding: Crowding,
     pool: Option<Arc<ThreadPool>>,
@@ -30,6 +32,7 @@ impl Crew {
     pub fn new() -> Self {
         Self {
             solvers: vec![Solver::new(0)],
+            pauses_repaid_at: 0,
             team: Team::new(1),
             crowding: Crowding::default(),
             pool: None,
@@ -82,6 +85,12 @@ impl Crew {
             let busy = Duration::from_nanos(busy_nanos.into_inner() / self.solvers.len() as u64);
             self.crowding.record(started.elapsed(), busy, Instant::now());
         }
+    }
+
+    /// A full table pauses all threads. In a very deep tree that happens so often that one thread is faster,
+    /// so each pause must first be repaid by some `lookups`.
+    pub fn note_pause(&mut self, lookups: u64) {
+        self.pauses_repaid_at = self.pauses_repaid_at.max(self.work().total) + lookups;
     }
 
     /// Whether threads still hold work in a break from sharing.

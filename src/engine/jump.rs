@@ -10,6 +10,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 use std::time::Instant;
 
+/// So many pauses cost a team as much as starting it does.
+const PAUSES_PER_START: u64 = 16;
+
 /// A number of generations that one jump can take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
@@ -158,9 +161,10 @@ impl Universe {
 
     fn take_turns(&mut self, level: usize, squares: &[Quadrants], allowance: Allowance) -> Result<(), Halt> {
         // A small job is over before another thread could wake.
-        let alone_until = self.work().total + self.tuning.lookups_alone;
+        let (alone_until, mut reviewed) = (self.work().total + self.tuning.lookups_alone, self.work().total);
         self.crew.solvers[0].start(&self.store, squares);
         while !self.crew.solvers[0].is_idle() {
+            let alone_until = alone_until.max(self.crew.pauses_repaid_at);
             let Some(turn @ 1..) = alone_until.checked_sub(self.work().total) else {
                 self.crew.hire(self.watch.limits.threads);
                 self.crew.solvers.iter_mut().for_each(|solver| solver.prepare(level));
@@ -170,38 +174,57 @@ impl Universe {
                     None => self.take_turns_together(level, allowance),
                 };
             };
-            self.crew.take_turn(&self.store, &self.kernel, turn, false);
+            self.crew.take_turn(&self.store, &self.kernel, turn.min(self.tuning.lookups_per_turn), false);
             self.unblock()?;
+            if self.review_if_due(level, &mut reviewed)? && allowance.is_spent(self) {
+                return self.give_up();
+            }
         }
         Ok(())
     }
 
     fn take_turns_together(&mut self, level: usize, allowance: Allowance) -> Result<(), Halt> {
-        let (mut work_at_review, base_level) = (self.work().total, self.store.plan().base_level);
+        let mut reviewed = self.work().total;
         while !self.crew.solvers[0].is_idle() {
             // Starting again is the quickest way to get all work back to one thread.
             if allowance.is_spent(self) || (self.crew.is_held_up() && self.collections == 0) {
-                return Err(Halt::GaveUp { progress_log2: self.crew.solvers[0].progress_log2(base_level) });
+                return self.give_up();
             }
             self.crew.take_turn(&self.store, &self.kernel, self.tuning.lookups_per_turn, true);
             self.unblock()?;
-            if self.work().total - work_at_review >= self.tuning.lookups_per_turn {
-                work_at_review = self.work().total;
-                self.review(level.min(base_level))?;
-            }
+            self.review_if_due(level, &mut reviewed)?;
         }
         Ok(())
+    }
+
+    /// A jump that its last turn has finished is kept.
+    fn give_up(&self) -> Result<(), Halt> {
+        match &self.crew.solvers[0] {
+            solver if solver.is_idle() => Ok(()),
+            solver => Err(Halt::GaveUp { progress_log2: solver.progress_log2(self.store.plan().base_level) }),
+        }
     }
 
     fn unblock(&mut self) -> Result<(), Stopped> {
         while let Some(table) = self.crew.solvers.iter().find_map(|solver| solver.blocked_on) {
             self.relieve(table)?;
+            self.crew.note_pause(self.tuning.lookups_alone / PAUSES_PER_START);
             self.crew
                 .solvers
                 .iter_mut()
                 .for_each(|solver| _ = solver.blocked_on.take_if(|own| *own == table));
         }
         Ok(())
+    }
+
+    /// `reviewed` is the work at the last review.
+    fn review_if_due(&mut self, level: usize, reviewed: &mut u64) -> Result<bool, Stopped> {
+        let is_due = self.work().total - *reviewed >= self.tuning.lookups_per_turn;
+        if is_due {
+            *reviewed = self.work().total;
+            self.review(level.min(self.store.plan().base_level))?;
+        }
+        Ok(is_due)
     }
 
     /// The housekeeping between turns.

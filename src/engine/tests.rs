@@ -238,6 +238,20 @@ fn an_engine_that_cannot_take_a_pattern_leaves_it_to_hashlife() {
 }
 
 #[test]
+fn a_deep_narrow_jump_starts_no_threads() {
+    let (gun, limits) = (Pattern::builtin("gosper-glider-gun").unwrap(), with(Some(Engine::Hashlife), 2));
+    let [alone, shared] =
+        [Tuning::default(), Tuning { lookups_alone: 0, ..Tuning::default() }].map(|tuning| {
+            let (mut universe, state) = Universe::of(&gun, &limits, tuning).unwrap();
+            let state = universe.advance(&state, &(BigUint::from(1u8) << 300)).unwrap();
+            assert!(universe.work().total > 10 * Tuning::default().lookups_alone);
+            (universe.crew.pool().is_some(), universe.snapshot(&state).unwrap())
+        });
+    assert_eq!((alone.0, shared.0), (false, true));
+    assert!(alone.1 == shared.1);
+}
+
+#[test]
 fn a_small_memory_limit_gives_the_same_cells() {
     let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
     for engine in ENGINES {
