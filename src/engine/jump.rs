@@ -174,11 +174,11 @@ impl Universe {
                     None => self.take_turns_together(level, allowance),
                 };
             };
+            if self.review_if_due(level, &mut reviewed)? && allowance.is_spent(self) {
+                return Err(self.gave_up());
+            }
             self.crew.take_turn(&self.store, &self.kernel, turn.min(self.tuning.lookups_per_turn), false);
             self.unblock()?;
-            if self.review_if_due(level, &mut reviewed)? && allowance.is_spent(self) {
-                return self.give_up();
-            }
         }
         Ok(())
     }
@@ -188,7 +188,7 @@ impl Universe {
         while !self.crew.solvers[0].is_idle() {
             // Starting again is the quickest way to get all work back to one thread.
             if allowance.is_spent(self) || (self.crew.is_held_up() && self.collections == 0) {
-                return self.give_up();
+                return Err(self.gave_up());
             }
             self.crew.take_turn(&self.store, &self.kernel, self.tuning.lookups_per_turn, true);
             self.unblock()?;
@@ -197,12 +197,8 @@ impl Universe {
         Ok(())
     }
 
-    /// A jump that its last turn has finished is kept.
-    fn give_up(&self) -> Result<(), Halt> {
-        match &self.crew.solvers[0] {
-            solver if solver.is_idle() => Ok(()),
-            solver => Err(Halt::GaveUp { progress_log2: solver.progress_log2(self.store.plan().base_level) }),
-        }
+    fn gave_up(&self) -> Halt {
+        Halt::GaveUp { progress_log2: self.crew.solvers[0].progress_log2(self.store.plan().base_level) }
     }
 
     fn unblock(&mut self) -> Result<(), Stopped> {
