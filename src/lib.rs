@@ -11,8 +11,11 @@
 //! | what it is after n generations | [`run`], or a [`Simulation`] to look on the way |
 //! | each generation in turn | [`generations`] |
 //!
-//! [`Limits`] bounds time, memory and threads. Generations, coordinates and populations are exact at any
-//! size. [`Board`] is a separate model: a bounded grid whose cells have ages.
+//! [`Limits`] bounds time, memory and threads, and a [`Budget`] lets several calls share one set of limits.
+//! Generations, coordinates and populations are exact at any size. [`Board`] is a separate model: a bounded
+//! grid whose cells have ages.
+//!
+//! The library never prints or exits, and it changes no setting of the process that it runs in.
 //!
 //! ```
 //! use lifequery::{Fate, Limits, Pattern, find_fate};
@@ -22,23 +25,38 @@
 //! assert_eq!(cycle.period, 3u8.into());
 //! ```
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("lifequery supports only 64-bit targets");
+
 mod analysis;
 mod board;
+mod budget;
 mod engine;
 mod formats;
-mod limits;
 #[cfg(test)]
 mod naive;
 mod pattern;
 mod storage;
+
+// These three serve the binary, and may change in any release. They are in this crate so that they can match on
+// every `Fate`, and keep to a budget.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod library;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod picture;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod report;
 
 pub use analysis::{
     Answer, Claim, Cycle, Emitter, Fate, Identity, Object, Simulation, Symmetry, Verdict, cell_periods,
     check, find_fate, generations, identify, run,
 };
 pub use board::{Board, BoardError};
+pub use budget::{Budget, Engine, Limits, Progress, Reservation, Stopped};
 pub use formats::{Format, ReadError, ReadOptions, Warning, WriteError, replace_file};
-pub use limits::{Engine, Limits, Progress, Stopped};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::Ratio;
 pub use pattern::{Bounds, CountError, Pattern, Rule, RuleError, parse_count};

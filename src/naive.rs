@@ -1,6 +1,7 @@
 //! The set model, too simple to be wrong, and the random inputs that tests feed to it and to the engine.
 
-use crate::pattern::{FULL, Grid, Pattern, Rule, Table};
+use crate::budget::Budget;
+use crate::pattern::{CellList, FULL, Grid, Pattern, Point, Rule, Table};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeSet;
@@ -56,6 +57,14 @@ pub fn displacement(from: &Cells, to: &Cells) -> Option<Cell> {
 
 pub fn pattern(live: &Cells, rule: &Rule) -> Pattern {
     Pattern::from_cells(live.iter().copied()).with_rule(rule.clone())
+}
+
+pub fn xor(first: &Pattern, second: &Pattern) -> Pattern {
+    Budget::unlimited(|budget| first.xor(second, budget))
+}
+
+pub fn list(live: &Cells) -> CellList {
+    live.iter().map(|&(x, y)| Point { x, y }).collect()
 }
 
 pub fn cells(pattern: &Pattern) -> Cells {

@@ -1,9 +1,9 @@
 //! Testing a claim about one generation, without a search.
 
 use super::lookout::Lookout;
-use super::refine::Repeat;
-use crate::engine::{Tuning, Universe};
-use crate::limits::{Limits, Stopped};
+use super::repeat::Repeat;
+use crate::budget::{Budget, Limits, Stopped};
+use crate::engine::{Purpose, Tuning, Universe};
 use crate::pattern::{Pattern, is_glide};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
@@ -54,7 +54,8 @@ pub fn check(
     if pattern.is_empty() {
         return Ok(Verdict { holds: !seeks_smaller, moved: None, smaller: seeks_smaller.then(BigUint::one) });
     }
-    let (mut universe, origin) = Universe::of(pattern, limits, Tuning::default())?;
+    let (mut universe, origin) =
+        Universe::of(pattern, Purpose::Run, &Budget::new(limits), Tuning::default())?;
     if *claim == Claim::Disappear {
         let before =
             Lookout::advance(&mut universe, &origin, &if seeks_smaller { n - 1u8 } else { BigUint::ZERO })?;

@@ -1,63 +1,76 @@
-//! Work on cells and trees outside the engine, kept within the engine's limits of time and memory.
+//! Work on cells and trees outside the engine, which takes memory from the engine's tables when it has to.
 
+use crate::budget::{Reservation, Stopped};
 use crate::engine::{State, Universe};
-use crate::limits::Stopped;
-use crate::pattern::{Bitmap, CellList, Pattern, Word};
+use crate::pattern::{Bitmap, CellList, Pattern, Point};
 use num_traits::ToPrimitive;
 
-/// What handling one cell of a list costs, in lookups.
-const CELL_LOOKUPS: usize = 8;
-/// A list is copied a few times over while it is stepped or taken apart.
-const CELL_BYTES: usize = 4 * size_of::<Word>();
+/// A list is copied a few times over while it is taken apart, and each small part has its own allocation.
+pub(super) const BYTES_PER_CELL: usize = 8 * size_of::<Point>();
+/// Laying even the smallest trees over each other takes this much work.
+const LEAST_XOR_WORK: usize = 500;
 
 /// A copy of the state's cells.
 pub(super) fn view(universe: &mut Universe, state: &State) -> Result<Pattern, Stopped> {
     let pattern = universe.snapshot(state)?;
-    universe.spend(pattern.tree.bytes() / 8)?;
+    // This pays for the looks at its box and its population that follow.
+    universe.budget().spend(pattern.tree.bytes() / 16)?;
     Ok(pattern)
 }
 
 pub(super) fn xor(universe: &mut Universe, first: &Pattern, second: &Pattern) -> Result<Pattern, Stopped> {
-    // Each tree is moved, which takes up to four times its size, and the result is hashed.
-    let bytes = first.tree.bytes() + second.tree.bytes();
-    universe.make_room(12 * bytes)?;
-    universe.spend(bytes + 500)?;
-    Ok(first.xor(second))
+    universe.budget().spend(LEAST_XOR_WORK + (first.tree.bytes() + second.tree.bytes()) / 2)?;
+    universe.with_room(|budget| first.xor(second, budget))
 }
 
-/// The pattern's cells, unless there are more than `most` or they are too far out.
+pub(super) fn crop(
+    universe: &mut Universe,
+    pattern: &Pattern,
+    radius: &num_bigint::BigInt,
+) -> Result<Pattern, Stopped> {
+    universe.with_room(|budget| pattern.crop(radius, budget))
+}
+
+pub(super) fn are_equal(universe: &mut Universe, first: &Pattern, second: &Pattern) -> Result<bool, Stopped> {
+    universe.with_room(|budget| first.equals(second, budget))
+}
+
+pub(super) fn to_pattern(universe: &mut Universe, cells: &CellList) -> Result<Pattern, Stopped> {
+    universe.with_room(|budget| cells.to_pattern(budget))
+}
+
+/// The pattern's cells with the memory to work on them, unless there are more than `most`, or they do not fit, or
+/// they are too far out.
 pub(super) fn list(
     universe: &mut Universe,
     pattern: &Pattern,
     most: usize,
-) -> Result<Option<CellList>, Stopped> {
-    let Some(count) = pattern.population().to_usize().filter(|&count| count <= most) else { return Ok(None) };
-    if universe.make_room(count.saturating_mul(CELL_BYTES)).is_err() {
+) -> Result<Option<(CellList, Reservation)>, Stopped> {
+    let count = pattern.population().to_usize().filter(|&count| count <= most);
+    let Some(memory) = count.and_then(|count| universe.reserve(count.saturating_mul(BYTES_PER_CELL)).ok())
+    else {
         return Ok(None);
-    }
-    universe.spend(count * CELL_LOOKUPS)?;
-    Ok(CellList::of(pattern))
-}
-
-/// Counts one pass over cells, or words of them.
-pub(super) fn pass<T>(universe: &mut Universe, cells: &[T]) -> Result<(), Stopped> {
-    universe.spend(cells.len() * CELL_LOOKUPS)
+    };
+    Ok(CellList::of(pattern, universe.budget())?.map(|cells| (cells, memory)))
 }
 
 /// The next generation, in a rule without B0.
 pub(super) fn step(universe: &mut Universe, cells: &CellList) -> Result<CellList, Stopped> {
-    step_bitmap(universe, &Bitmap::of(cells)).map(|[next, _]| next.list())
+    let [next, _] = step_bitmap(universe, &Bitmap::of(cells, universe.budget())?)?;
+    next.list(universe.budget())
 }
 
 /// Like `step`, with the cells that change.
 pub(super) fn step_bitmap(universe: &mut Universe, cells: &Bitmap) -> Result<[Bitmap; 2], Stopped> {
-    pass(universe, cells.words())?;
+    let _memory = universe.reserve(cells.words().len() * Bitmap::WORKING_BYTES_PER_WORD)?;
     if universe.rule().grid.is_none() {
-        return Ok(cells.step(&universe.rule().table, |_, _| ()));
+        return cells.step(&universe.rule().table, universe.budget(), |_, _| Ok(()));
     }
-    let cells = cells.list();
-    let next = CellList::of(&run_alone(universe, &cells.to_pattern(), 1)?).ok_or(Stopped::StripTooLong)?;
-    Ok([Bitmap::of(&next), Bitmap::of(&next.xor(&cells))])
+    let cells = cells.list(universe.budget())?;
+    let pattern = to_pattern(universe, &cells)?;
+    let (next, budget) = (run_alone(universe, &pattern, 1)?, universe.budget());
+    let next = CellList::of(&next, budget)?.ok_or(Stopped::StripTooLong)?;
+    Ok([Bitmap::of(&next, budget)?, Bitmap::of(&next.xor(&cells), budget)?])
 }
 
 pub(super) fn run_alone(

@@ -1,40 +1,97 @@
-//! The prime factors of a period, with bounded effort.
+//! Splits a period into factors, no further than is asked for, since a large one may take for ever.
 
+use crate::budget::{Budget, Stopped};
 use num_bigint::BigUint;
-use num_prime::nt_funcs::{factorize64, factors, primes};
-use num_traits::{ToPrimitive, Zero};
+use num_integer::Integer;
+use num_prime::nt_funcs::{factorize64, is_prime, primes};
+use num_traits::{One, ToPrimitive, Zero};
 
-pub(super) struct Factors {
-    /// Distinct.
-    pub primes: Vec<BigUint>,
-    /// What is left when all of `primes` are divided out, if that could not be split.
-    pub rest: Option<BigUint>,
+/// Past this size, even a primality test takes too long to be worth it.
+const MOST_BITS_TO_SPLIT: u64 = 2048;
+const TRIAL_DIVISION_LIMIT: u64 = 1 << 16;
+
+/// A divisor of some number.
+pub(super) struct Factor {
+    pub value: BigUint,
+    pub is_prime: bool,
 }
 
-/// `number` is at least 1.
-pub(super) fn prime_factors(number: &BigUint) -> Factors {
-    // Past this size, even a primality test takes too long to be worth it.
-    const MOST_BITS_TO_SPLIT: u64 = 2048;
-    const TRIAL_LIMIT: u64 = 1 << 16;
-    if let Some(small) = number.to_u64() {
-        return Factors { primes: factorize64(small).into_keys().map(BigUint::from).collect(), rest: None };
-    }
-    let (mut found, mut rest) = (Vec::new(), number.clone());
-    let mut divide_out = |prime: BigUint, rest: &mut BigUint| {
-        if (&*rest % &prime).is_zero() {
-            while (&*rest % &prime).is_zero() {
-                *rest /= &prime;
-            }
-            found.push(prime);
+/// Factors of `number`, which is at least 1, that together have all its primes. Those that are not prime come first.
+pub(super) fn easy_factors(number: &BigUint) -> Vec<Factor> {
+    let (mut rest, mut small_primes) = (number.clone(), Vec::new());
+    if rest.to_u64().is_none() {
+        // Periods often hold a large power of two, which a shift takes out at once.
+        if let Some(twos @ 1..) = rest.trailing_zeros() {
+            rest >>= twos;
+            small_primes.push(2);
         }
-    };
-    primes(TRIAL_LIMIT).into_iter().for_each(|prime| divide_out(prime.into(), &mut rest));
-    if rest.bits() <= MOST_BITS_TO_SPLIT {
-        let large_primes: Vec<BigUint> = match rest.to_u64() {
-            Some(small) => factorize64(small).into_keys().map(BigUint::from).collect(),
-            None => factors(rest.clone(), None).0.into_keys().collect(),
-        };
-        large_primes.into_iter().for_each(|prime| divide_out(prime, &mut rest));
+        for prime in primes(TRIAL_DIVISION_LIMIT) {
+            while (&rest % prime).is_zero() {
+                rest /= prime;
+                small_primes.push(prime);
+            }
+        }
     }
-    Factors { primes: found, rest: (rest.bits() > 1).then_some(rest) }
+    small_primes.extend(rest.to_u64().into_iter().flat_map(|rest| factorize64(rest).into_keys()));
+    small_primes.dedup();
+    let large = rest.to_u64().is_none().then(|| Factor {
+        is_prime: rest.bits() <= MOST_BITS_TO_SPLIT && is_prime(&rest, None).probably(),
+        value: rest,
+    });
+    large
+        .into_iter()
+        .chain(small_primes.into_iter().map(|prime| Factor { value: prime.into(), is_prime: true }))
+        .collect()
+}
+
+/// Smaller factors that together have all the primes of `composite`, by Pollard's rho method in Brent's form.
+/// The time grows with the square root of its least prime.
+pub(super) fn split(composite: &BigUint, budget: &Budget) -> Result<Vec<Factor>, Stopped> {
+    const STEPS_PER_GCD: u64 = 64;
+    if composite.bits() > MOST_BITS_TO_SPLIT {
+        return Err(Stopped::Unfactored);
+    }
+    let work_per_step = 8 + (composite.bits() / 64).pow(2) as usize / 8;
+    for offset in 1u32.. {
+        let next = |value: &BigUint| (value * value + offset) % composite;
+        let (mut anchor, mut runner) = (BigUint::from(2u8), BigUint::from(2u8));
+        for round in 1u64.. {
+            budget.spend(STEPS_PER_GCD as usize * work_per_step)?;
+            let mut product = BigUint::one();
+            for _ in 0..STEPS_PER_GCD {
+                runner = next(&runner);
+                product = product * (composite + &runner - &anchor) % composite;
+            }
+            match product.gcd(composite) {
+                // All its primes turned up at once, so it takes another sequence.
+                divisor if divisor == *composite => break,
+                divisor if !divisor.is_one() => {
+                    return Ok([composite / &divisor, divisor].iter().flat_map(easy_factors).collect());
+                }
+                _ if round.is_power_of_two() => anchor.clone_from(&runner),
+                _ => {}
+            }
+        }
+    }
+    Err(Stopped::Unfactored)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::parse_count;
+
+    #[test]
+    fn splitting_ends_in_the_primes() {
+        let mut pending =
+            easy_factors(&parse_count("2^70*3*1000003^2*1000033*998244353*4294967311").unwrap());
+        let mut found = std::collections::BTreeSet::new();
+        while let Some(Factor { value, is_prime }) = pending.pop() {
+            match is_prime {
+                true => _ = found.insert(value.to_u64().unwrap()),
+                false => pending.extend(Budget::unlimited(|budget| split(&value, budget))),
+            }
+        }
+        assert_eq!(found, [2, 3, 1000003, 1000033, 998244353, 4294967311].into());
+    }
 }

@@ -1,6 +1,6 @@
 //! What becomes of a pattern, and what that says about period, glide and death.
 
-use crate::limits::Stopped;
+use crate::budget::Stopped;
 use crate::pattern::is_glide;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;

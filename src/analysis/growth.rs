@@ -1,8 +1,8 @@
 //! How a pattern's box and population grow, from one look each time its generation doubles.
 
 use super::effort::view;
+use crate::budget::Stopped;
 use crate::engine::{State, Universe};
-use crate::limits::Stopped;
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;

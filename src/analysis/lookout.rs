@@ -1,38 +1,38 @@
 //! On a bounded grid there is no Hashlife, so a long run looks out for its cycle on the way, and then
-//! skips whole laps of it.
+//! skips whole periods of it.
 
+use super::baby_giant::BabyGiant;
 use super::refine::Sighting;
-use super::strides::Strides;
-use crate::engine::{Lap, State, Universe};
-use crate::limits::Stopped;
+use crate::budget::Stopped;
+use crate::engine::{KnownCycle, State, Universe};
 use num_bigint::BigUint;
 
 /// A shorter way is quicker run than searched.
 const LEAST_GENERATIONS: u32 = 1024;
 
 #[derive(Default)]
-pub(super) struct Lookout(Option<Strides>);
+pub(super) struct Lookout(Option<BabyGiant>);
 
 impl Lookout {
-    /// Like `Universe::leap`, but it may stay where it is.
-    pub fn leap(&mut self, universe: &mut Universe, state: &State, goal: &BigUint) -> Result<State, Stopped> {
+    /// Like `Universe::jump`, but it may stay where it is.
+    pub fn jump(&mut self, universe: &mut Universe, state: &State, goal: &BigUint) -> Result<State, Stopped> {
         let is_far = *goal >= &state.generation + LEAST_GENERATIONS;
-        if universe.rule().grid.is_none() || universe.lap.is_some() || state.is_empty() || !is_far {
-            return universe.leap(state, goal);
+        if universe.rule().grid.is_none() || universe.knows_cycle() || state.is_empty() || !is_far {
+            return universe.jump(state, goal);
         }
         // The cycle may begin after the anchor, so each anchor serves until the generation has doubled.
         let is_spent =
-            |strides: &mut Strides| state.generation > (&strides.anchor.generation + LEAST_GENERATIONS) * 2u8;
-        self.0.take_if(is_spent).into_iter().for_each(|spent| spent.dismiss(universe));
-        let strides = match &mut self.0 {
-            Some(strides) => strides,
-            None => self.0.insert(Strides::new(universe, state.clone())?),
+            |steps: &mut BabyGiant| state.generation > (&steps.anchor.generation + LEAST_GENERATIONS) * 2u8;
+        self.0.take_if(is_spent);
+        let steps = match &mut self.0 {
+            Some(steps) => steps,
+            None => self.0.insert(BabyGiant::new(universe, state.clone())?),
         };
-        strides.giant = state.clone();
-        match strides.step(universe, goal)? {
-            None => return Ok(strides.giant.clone()),
+        steps.giant = state.clone();
+        match steps.step(universe, goal)? {
+            None => return Ok(steps.giant.clone()),
             Some(Sighting::Repeat(repeat)) => {
-                universe.lap = Some(Lap {
+                universe.learn_cycle(KnownCycle {
                     start: repeat.first.generation,
                     period: repeat.generations,
                     moved: repeat.moved,
@@ -40,14 +40,14 @@ impl Lookout {
             }
             Some(_) => {}
         }
-        universe.leap(state, goal)
+        universe.jump(state, goal)
     }
 
     pub fn advance(universe: &mut Universe, state: &State, generations: &BigUint) -> Result<State, Stopped> {
         let (mut lookout, mut state, goal) =
             (Self::default(), state.clone(), &state.generation + generations);
         while state.generation < goal {
-            state = lookout.leap(universe, &state, &goal)?;
+            state = lookout.jump(universe, &state, &goal)?;
         }
         Ok(state)
     }

@@ -1,19 +1,20 @@
 //! Questions about a pattern. Each returns a plain result.
 
-mod band;
+mod baby_giant;
 mod check;
 mod effort;
 mod factors;
 mod fate;
 mod forecast;
+mod fringe;
 mod growth;
 mod identify;
 mod lookout;
 mod refine;
+mod repeat;
 mod scout;
 mod search;
 mod simulation;
-mod strides;
 #[cfg(test)]
 mod tests;
 

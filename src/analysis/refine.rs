@@ -1,12 +1,10 @@
 //! From a sighting to an exact fate: the generation of death, or a cycle's start and least period.
 
-use super::factors::prime_factors;
 use super::fate::{Cycle, Fate};
-use super::forecast::Proof;
+use super::repeat::{Repeat, moved_copy};
+use crate::budget::Stopped;
 use crate::engine::{State, Universe};
-use crate::limits::Stopped;
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
+use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 /// Proof of a fate, not yet at its earliest.
@@ -17,63 +15,6 @@ pub(super) enum Sighting {
         dead: BigUint,
     },
     Repeat(Repeat),
-    /// It spreads for ever.
-    Settled(Fate, Box<Proof>),
-}
-
-/// `first` comes back `generations` later, moved by `moved`.
-pub(super) struct Repeat {
-    pub first: State,
-    pub generations: BigUint,
-    pub moved: [BigInt; 2],
-}
-
-impl Repeat {
-    /// Compares nodes, so a fingerprint that matched by chance ends here.
-    pub fn confirm(universe: &mut Universe, first: State, later: &State) -> Result<Option<Self>, Stopped> {
-        let generations = &later.generation - &first.generation;
-        Ok(moved_copy(universe, &first, later)?.map(|moved| Self { first, generations, moved }))
-    }
-
-    /// A shorter repeat is n/k generations and (dx, dy)/k cells, so k divides this.
-    fn common_divisor(&self) -> BigUint {
-        self.moved.iter().fold(self.generations.clone(), |divisor, along| divisor.gcd(along.magnitude()))
-    }
-
-    /// Drops each prime factor while the repeat holds, or until the first drop if `once`. Periods up to
-    /// `ruled_out` are not tried. Returns whether any factor was dropped.
-    pub fn shorten(
-        &mut self,
-        universe: &mut Universe,
-        ruled_out: &BigUint,
-        once: bool,
-    ) -> Result<bool, Stopped> {
-        let factors = prime_factors(&self.common_divisor());
-        let mut shortened = false;
-        for factor in factors.rest.iter().chain(&factors.primes) {
-            while self.common_divisor().is_multiple_of(factor) && &(&self.generations / factor) > ruled_out {
-                let later = universe.advance(&self.first, &(&self.generations / factor))?;
-                let Some(moved) = moved_copy(universe, &self.first, &later)? else { break };
-                (self.generations, self.moved, shortened) = (&self.generations / factor, moved, true);
-                if once {
-                    return Ok(true);
-                }
-            }
-        }
-        if factors.rest.is_some_and(|rest| !rest.gcd(&self.common_divisor()).is_one()) {
-            return Err(Stopped::Unfactored);
-        }
-        Ok(shortened)
-    }
-}
-
-/// Like `Universe::displacement`, but quick when the answer is no.
-fn moved_copy(universe: &mut Universe, from: &State, to: &State) -> Result<Option<[BigInt; 2]>, Stopped> {
-    if universe.fingerprint(from)? == universe.fingerprint(to)? {
-        universe.displacement(from, to)
-    } else {
-        Ok(None)
-    }
 }
 
 /// Generation `wanted`, from the latest of `known` that is not past it. `known` includes generation 0.
@@ -94,14 +35,13 @@ impl Sighting {
         universe: &mut Universe,
         known: &[&State],
         searched: &BigUint,
-    ) -> Result<(Fate, Option<Box<Proof>>), Stopped> {
+    ) -> Result<Fate, Stopped> {
         let mut repeat = match self {
             Self::Death { alive, dead } => {
                 let at = first_generation(universe, [alive], dead, |_, [state]| Ok(state.is_empty()))?;
-                return Ok((Fate::Dies { at }, None));
+                return Ok(Fate::Dies { at });
             }
             Self::Repeat(repeat) => repeat,
-            Self::Settled(fate, proof) => return Ok((fate, Some(proof))),
         };
         let repeats = |universe: &mut Universe, [early, late]: &[State; 2]| {
             Ok(moved_copy(universe, early, late)?.is_some())
@@ -117,7 +57,7 @@ impl Sighting {
         }
         repeat.shorten(universe, if start.is_zero() { searched } else { &BigUint::ZERO }, false)?;
         let Repeat { generations: period, moved: [dx, dy], .. } = repeat;
-        Ok((Fate::Cycle(Cycle { start, period, dx, dy }), None))
+        Ok(Fate::Cycle(Cycle { start, period, dx, dy }))
     }
 }
 

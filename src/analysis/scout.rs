@@ -3,10 +3,11 @@
 //! It stops at 4, 5, 6 and 7 times each power of two. It rules nothing out, but any two equal stops
 //! give a multiple of the period.
 
-use super::factors::prime_factors;
-use super::refine::{Repeat, Sighting, state_at};
+use super::factors::easy_factors;
+use super::refine::{Sighting, state_at};
+use super::repeat::Repeat;
+use crate::budget::Stopped;
 use crate::engine::{State, Universe};
-use crate::limits::Stopped;
 use ahash::AHashMap;
 use num_bigint::BigUint;
 use num_traits::One;
@@ -26,7 +27,7 @@ impl Scout {
         Self { previous: state.clone(), state, stops: AHashMap::from([(origin_print, (0, 0))]) }
     }
 
-    /// Takes one leap toward the next stop, not past `limit`.
+    /// Takes one jump toward the next stop, not past `limit`.
     pub fn step(
         &mut self,
         universe: &mut Universe,
@@ -36,7 +37,7 @@ impl Scout {
         let shift = self.state.generation.bits().saturating_sub(STOP_BITS);
         let leading = (&self.state.generation >> shift) + BigUint::one();
         let stop = &leading << shift;
-        let next = universe.leap(&self.state, limit.min(&stop))?;
+        let next = universe.jump(&self.state, limit.min(&stop))?;
         if next.is_empty() {
             return Ok(Some(Sighting::Death { alive: self.state.clone(), dead: next.generation }));
         }
@@ -45,8 +46,8 @@ impl Scout {
             if let Some((leading, shift)) = self.stops.insert(universe.fingerprint(&next)?, (leading, shift))
             {
                 let generation = BigUint::from(leading) << shift;
-                // A multiple that cannot be factored is of no use; baby steps from here will do better.
-                if prime_factors(&(&stop - &generation)).rest.is_none() {
+                // A multiple that is hard to factor is of no use; baby steps from here will do better.
+                if easy_factors(&(&stop - &generation)).iter().all(|factor| factor.is_prime) {
                     let earlier = state_at(universe, &[origin, &self.previous, &self.state], &generation)?;
                     if let Some(repeat) = Repeat::confirm(universe, earlier, &next)? {
                         return Ok(Some(Sighting::Repeat(repeat)));

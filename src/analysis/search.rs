@@ -1,19 +1,19 @@
-//! The search for a pattern's fate: four lanes that take turns, by the work that each has cost.
+//! The search for a pattern's fate. Four *tactics* take turns, by the work that each has cost.
 //!
-//! - *Early* strides from generation 0 find any period of the pattern itself, and say what is ruled out.
+//! - *Early* baby and giant steps, from generation 0, find any period of the pattern itself and say what is ruled out.
 //! - The *scout* finds late deaths and round periods.
-//! - *Late* strides start again and again from where the scout is, and find cycles that begin late.
+//! - *Late* steps start again and again from where the scout is, and find cycles that begin late.
 //! - The *prover* gets most of the work while the scout sees the pattern spread, and none otherwise.
 
+use super::baby_giant::{BabyGiant, STEP_WORK};
 use super::fate::Fate;
-use super::forecast::{Proof, Prover};
+use super::forecast::{Conclusion, Proof, Prover};
 use super::growth::Growth;
 use super::refine::{Sighting, state_at};
 use super::scout::Scout;
-use super::strides::{STEP_LOOKUPS, Strides};
-use crate::engine::{Milestone, State, Tuning, Universe};
-use crate::limits::{Limits, Stopped};
-use crate::pattern::{MAX_COUNT_BITS, Pattern};
+use crate::budget::{Budget, Limits, MAX_COUNT_BITS, Stopped};
+use crate::engine::{Purpose, State, Tuning, Universe};
+use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use num_traits::One;
 
@@ -32,7 +32,7 @@ use num_traits::One;
 /// # Ok::<(), lifequery::ReadError>(())
 /// ```
 pub fn find_fate(pattern: &Pattern, limits: &Limits) -> Fate {
-    Search::new(pattern, limits, Tuning::default(), None)
+    Search::new(pattern, &Budget::new(limits), Tuning::default(), None)
         .map_or_else(|fate| fate, |mut search| search.finish())
 }
 
@@ -44,30 +44,30 @@ pub(crate) struct Bookmark {
 }
 
 #[derive(Clone, Copy)]
-enum Lane {
+enum Tactic {
     Early,
     Scout,
     Late,
     Prover,
 }
 
-/// Most patterns repeat within a few generations, and need no other lane.
+/// Most patterns repeat within a few generations, and need no other tactic.
 const EARLY_HEAD_START: u8 = 32;
-/// Until the scout is this many times further than the giant, late strides would see little that is new.
+/// Until the scout is this many times further than the giant, late steps would see little that is new.
 const LATE_LEAD: u8 = 8;
 
 pub(crate) struct Search {
     pub(super) universe: Universe,
     limit: BigUint,
-    early: Strides,
+    early: BabyGiant,
     scout: Scout,
-    late: Option<Strides>,
+    late: Option<BabyGiant>,
     /// Its proofs rest on locality, which B0 rules and bounded grids lack.
     prover: Option<Prover>,
     pub(super) growth: Growth,
     /// What the prover found.
     pub(super) proof: Option<Box<Proof>>,
-    /// By lane, weighted.
+    /// The work of each tactic, times a weight that makes the less promising ones wait longer.
     charged: [u64; 4],
     late_restart_at: u64,
 }
@@ -76,7 +76,7 @@ impl Search {
     /// The error is a fate that is clear before any step.
     pub fn new(
         pattern: &Pattern,
-        limits: &Limits,
+        budget: &Budget,
         tuning: Tuning,
         bookmark: Option<Bookmark>,
     ) -> Result<Self, Fate> {
@@ -85,31 +85,35 @@ impl Search {
         }
         let searched =
             bookmark.as_ref().map(|bookmark| bookmark.giant.generation.clone()).unwrap_or_default();
-        Self::start(pattern, limits, tuning, bookmark).map_err(|stopped| Fate::Unknown { searched, stopped })
+        Self::start(pattern, budget, tuning, bookmark).map_err(|stopped| Fate::Unknown { searched, stopped })
     }
 
     fn start(
         pattern: &Pattern,
-        limits: &Limits,
+        budget: &Budget,
         tuning: Tuning,
         bookmark: Option<Bookmark>,
     ) -> Result<Self, Stopped> {
-        let (mut universe, origin) = Universe::of(pattern, limits, tuning)?;
+        let (mut universe, origin) = Universe::of(pattern, Purpose::Search, budget, tuning)?;
         let (early, ahead) = match bookmark {
-            None => (Strides::new(&mut universe, origin.clone())?, origin),
+            None => (BabyGiant::new(&mut universe, origin.clone())?, origin),
             Some(Bookmark { prints, giant, scout }) => {
                 let giant = universe.load(&giant, giant.generation.clone())?;
                 let scout = universe.load(&scout, scout.generation.clone())?;
-                (Strides::resume(&mut universe, origin, prints, giant)?, scout)
+                (BabyGiant::resume(&mut universe, origin, prints, giant)?, scout)
             }
         };
         let furthest = BigUint::one() << (MAX_COUNT_BITS - 1);
         Ok(Self {
             universe,
-            limit: limits.max_generation.clone().map_or(furthest.clone(), |limit| limit.min(furthest)),
+            limit: budget
+                .given()
+                .max_generation
+                .clone()
+                .map_or(furthest.clone(), |limit| limit.min(furthest)),
             scout: Scout::new(early.anchor_print, ahead),
             prover: (pattern.rule.grid.is_none() && !pattern.rule.has_b0())
-                .then(|| Prover::new(&early.anchor)),
+                .then(|| Prover::new(&early.anchor, budget)),
             growth: Growth::new(pattern),
             proof: None,
             early,
@@ -133,20 +137,15 @@ impl Search {
 
     /// Does a little work, and returns the fate if that ends the search.
     pub fn step(&mut self) -> Option<Fate> {
-        let stopped = match self
-            .take_turn()
-            .and_then(|sighting| sighting.map(|sighting| self.refine(sighting)).transpose())
-        {
-            Ok(fate) => return fate,
-            Err(stopped) => stopped,
-        };
-        Some(Fate::Unknown { searched: self.early.reached().clone(), stopped })
+        let unknown =
+            |search: &Self, stopped| Fate::Unknown { searched: search.early.reached().clone(), stopped };
+        self.take_turn().unwrap_or_else(|stopped| Some(unknown(self, stopped)))
     }
 
     pub fn bookmark(&mut self) -> Result<Bookmark, Stopped> {
         let mut keep = |state: &State| {
             self.universe
-                .snapshot(state)
+                .export(state)
                 .map(|pattern| Pattern { generation: state.generation.clone(), ..pattern })
         };
         Ok(Bookmark {
@@ -159,41 +158,48 @@ impl Search {
     fn refine(&mut self, sighting: Sighting) -> Result<Fate, Stopped> {
         let Self { universe, early, scout, .. } = self;
         let known = [&early.anchor, &early.previous_giant, &early.giant, &scout.previous, &scout.state];
-        let (fate, proof) = sighting.refine(universe, &known, early.reached())?;
-        self.proof = proof;
-        Ok(fate)
+        sighting.refine(universe, &known, early.reached())
     }
 
-    fn take_turn(&mut self) -> Result<Option<Sighting>, Stopped> {
+    fn take_turn(&mut self) -> Result<Option<Fate>, Stopped> {
         if *self.early.reached() >= self.limit {
-            return self.close_in_on_limit().map(Some);
+            return self.close_in_on_limit().and_then(|sighting| self.refine(sighting)).map(Some);
         }
-        self.universe.milestone = Milestone::Searched(self.early.reached().clone());
+        self.universe.budget().note_generations(self.early.reached());
         if self.scout.state.generation < *self.early.reached() {
             self.scout.state = self.early.giant.clone();
         }
-        let (open, before) = (self.open_lanes(), self.universe.work().total);
-        let lanes = [Lane::Early, Lane::Scout, Lane::Late, Lane::Prover].into_iter();
-        let lane = lanes.filter(|&lane| open[lane as usize]).min_by_key(|&lane| self.charged[lane as usize]);
-        let lane = lane.unwrap_or(Lane::Early);
-        let sighting = match (lane, &mut self.prover) {
-            (Lane::Prover, Some(prover)) => prover.step(&mut self.universe, &self.limit),
-            (Lane::Scout, _) => self.step_scout(),
-            (Lane::Late, _) => self.step_late(),
-            _ => self.early.step(&mut self.universe, &self.limit),
+        let (open, before) = (self.open_tactics(), self.universe.budget().work());
+        let tactics = [Tactic::Early, Tactic::Scout, Tactic::Late, Tactic::Prover].into_iter();
+        let tactic = tactics
+            .filter(|&tactic| open[tactic as usize])
+            .min_by_key(|&tactic| self.charged[tactic as usize]);
+        let tactic = tactic.unwrap_or(Tactic::Early);
+        let sighting = match (tactic, &mut self.prover) {
+            (Tactic::Prover, Some(prover)) => match prover.step(&mut self.universe, &self.limit)? {
+                Some(Conclusion::Spreads(fate, proof)) => {
+                    self.proof = Some(proof);
+                    return Ok(Some(fate));
+                }
+                Some(Conclusion::Repeats(repeat)) => Some(Sighting::Repeat(repeat)),
+                None => None,
+            },
+            (Tactic::Scout, _) => self.step_scout()?,
+            (Tactic::Late, _) => self.step_late()?,
+            _ => self.early.step(&mut self.universe, &self.limit)?,
         };
         // The further the scout is, the less likely it is to find anything, and the more its levels cost.
         let distance = 1 + self.scout.state.generation.bits() / 128;
-        let weights = match open[Lane::Prover as usize] {
+        let weights = match open[Tactic::Prover as usize] {
             true => [8, 4 * distance, 16 * distance, 1],
             false => [1, distance, 4 * distance, 1],
         };
-        self.charged[lane as usize] +=
-            weights[lane as usize] * (self.universe.work().total - before + STEP_LOOKUPS);
-        sighting
+        self.charged[tactic as usize] +=
+            weights[tactic as usize] * (self.universe.budget().work() - before + STEP_WORK);
+        sighting.map(|sighting| self.refine(sighting)).transpose()
     }
 
-    fn open_lanes(&self) -> [bool; 4] {
+    fn open_tactics(&self) -> [bool; 4] {
         let has_started = *self.early.reached() >= EARLY_HEAD_START.into();
         let scout_can_go = has_started && self.scout.state.generation < self.limit;
         let late_can_go = scout_can_go && self.scout.state.generation > self.early.reached() * LATE_LEAD;
@@ -212,36 +218,31 @@ impl Search {
 
     /// Each start gets as much work as all those before it.
     fn step_late(&mut self) -> Result<Option<Sighting>, Stopped> {
-        let charged = self.charged[Lane::Late as usize];
-        if let Some(spent) =
-            self.late.take_if(|late| charged >= self.late_restart_at || *late.reached() >= self.limit)
-        {
-            spent.dismiss(&mut self.universe);
-        }
+        let charged = self.charged[Tactic::Late as usize];
+        self.late.take_if(|late| charged >= self.late_restart_at || *late.reached() >= self.limit);
         let late = match &mut self.late {
             Some(late) => late,
             None => {
-                self.late_restart_at = 2 * charged + 64 * STEP_LOOKUPS;
-                self.late.insert(Strides::new(&mut self.universe, self.scout.state.clone())?)
+                self.late_restart_at = 2 * charged + 64 * STEP_WORK;
+                self.late.insert(BabyGiant::new(&mut self.universe, self.scout.state.clone())?)
             }
         };
         late.step(&mut self.universe, &self.limit)
     }
 
-    /// Strides from 2^k generations before the limit, for each k. That finds every cycle that has gone
+    /// Takes baby and giant steps from 2^k generations before the limit, for each k. That finds every cycle that has gone
     /// round twice by then.
     fn close_in_on_limit(&mut self) -> Result<Sighting, Stopped> {
         let mut anchor = self.early.anchor.clone();
         for exponent in (0..self.limit.bits()).rev() {
             let generation = &self.limit - (BigUint::one() << exponent);
             anchor = state_at(&mut self.universe, &[&anchor], &generation)?;
-            let mut strides = Strides::new(&mut self.universe, anchor.clone())?;
-            while *strides.reached() < self.limit {
-                if let Some(sighting) = strides.step(&mut self.universe, &self.limit)? {
+            let mut steps = BabyGiant::new(&mut self.universe, anchor.clone())?;
+            while *steps.reached() < self.limit {
+                if let Some(sighting) = steps.step(&mut self.universe, &self.limit)? {
                     return Ok(sighting);
                 }
             }
-            strides.dismiss(&mut self.universe);
         }
         Err(Stopped::GenerationLimit)
     }

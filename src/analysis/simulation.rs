@@ -1,8 +1,8 @@
 //! Running a pattern forward.
 
 use super::lookout::Lookout;
-use crate::engine::{State, Tuning, Universe};
-use crate::limits::{Limits, Stopped};
+use crate::budget::{Budget, Limits, Stopped};
+use crate::engine::{Purpose, State, Tuning, Universe};
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
 
@@ -43,13 +43,14 @@ pub struct Simulation {
     universe: Universe,
     state: State,
     lookout: Lookout,
+    /// The first pattern, whose cells are dropped once the run has left it.
     first: Pattern,
 }
 
 impl Simulation {
     /// Starts at `pattern`. The timeout counts from now.
     pub fn new(pattern: &Pattern, limits: &Limits) -> Result<Self, Stopped> {
-        let (universe, state) = Universe::of(pattern, limits, Tuning::default())?;
+        let (universe, state) = Universe::of(pattern, Purpose::Run, &Budget::new(limits), Tuning::default())?;
         Ok(Self { universe, state, lookout: Lookout::default(), first: pattern.clone() })
     }
 
@@ -69,7 +70,10 @@ impl Simulation {
     pub fn advance_toward(&mut self, goal: &BigUint) -> Result<bool, Stopped> {
         if self.generation() < *goal {
             self.state =
-                self.lookout.leap(&mut self.universe, &self.state, &(goal - &self.first.generation))?;
+                self.lookout.jump(&mut self.universe, &self.state, &(goal - &self.first.generation))?;
+            if self.state.generation > BigUint::ZERO && !self.first.is_empty() {
+                self.first.tree = Pattern::from_cells([]).tree;
+            }
         }
         Ok(self.generation() >= *goal)
     }
@@ -79,7 +83,7 @@ impl Simulation {
         if self.state.generation == BigUint::ZERO {
             return Ok(self.first.clone());
         }
-        let cells = self.universe.snapshot(&self.state)?;
+        let cells = self.universe.export(&self.state)?;
         Ok(Pattern { generation: self.generation(), notes: self.first.notes.clone(), ..cells })
     }
 }

@@ -1,8 +1,8 @@
 //! Each answer against its definition in the set model.
 
 use super::*;
-use crate::engine::{Tuning, Universe};
-use crate::limits::{Limits, Stopped};
+use crate::budget::{Budget, Limits, Stopped};
+use crate::engine::{Purpose, Tuning, Universe};
 use crate::naive::{self, Cells, seeded};
 use crate::pattern::{Pattern, Rule, parse_count};
 use num_bigint::BigUint;
@@ -93,15 +93,15 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject(), long_subject()], collide in prop::bool::weighted(0.2), by_bands: bool) {
+    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject(), long_subject()], collide in prop::bool::weighted(0.2), by_fringes: bool) {
         let mut tuning = Tuning::default();
-        if by_bands {
+        if by_fringes {
             tuning.lookups_per_whole_step = 0;
         }
         if collide {
-            tuning.fingerprint_bases = [1, 1];
+            tuning.fingerprint_bases = Some([1, 1]);
         }
-        let search = Search::new(&naive::pattern(&soup, &rule), &up_to(HORIZON), tuning, None);
+        let search = Search::new(&naive::pattern(&soup, &rule), &Budget::new(&up_to(HORIZON)), tuning, None);
         match search.map_or_else(|fate| fate, |mut search| search.finish()) {
             Fate::Unknown { searched, stopped } => {
                 prop_assert_eq!((searched, stopped), (HORIZON.into(), Stopped::GenerationLimit));
@@ -113,15 +113,15 @@ proptest! {
     }
 
     #[test]
-    fn a_band_follows_the_whole_pattern(soup in naive::soup(24), rule in naive::rule(), far in 30..900i64) {
+    fn a_fringe_follows_the_whole_pattern(soup in naive::soup(24), rule in naive::rule(), far in 30..900i64) {
         let live = &soup | &naive::moved(&soup, (3, far));
         prop_assume!(!live.is_empty());
-        let (mut universe, anchor) = Universe::of(&naive::pattern(&live, &rule), &Limits::default(), Tuning::default()).unwrap();
-        let mut band = band::Band::first(&mut universe, &anchor).unwrap().unwrap();
+        let (mut universe, anchor) = Universe::of(&naive::pattern(&live, &rule), Purpose::Search, &Budget::new(&Limits::default()), Tuning::default()).unwrap();
+        let mut fringe = fringe::Fringe::first(&mut universe, &anchor).unwrap().unwrap();
         for generation in 1..40u8 {
-            let Some(print) = band.next_print(&mut universe, &anchor).unwrap() else { break };
+            let Some(print) = fringe.next_print(&mut universe, &anchor).unwrap() else { break };
             let whole = universe.advance(&anchor, &generation.into()).unwrap();
-            prop_assert_eq!(print, band.print(&mut universe, &whole).unwrap(), "{}", generation);
+            prop_assert_eq!(print, fringe.print(&mut universe, &whole).unwrap(), "{}", generation);
         }
     }
 
@@ -202,24 +202,26 @@ fn the_seven_tests_of_the_model_hold() {
 #[test]
 fn a_colliding_fingerprint_is_rejected() {
     // With these bases a fingerprint is the population cubed, and all phases of a glider have five cells.
-    let tuning = Tuning { fingerprint_bases: [1, 1], ..Tuning::default() };
+    let tuning = Tuning { fingerprint_bases: Some([1, 1]), ..Tuning::default() };
     let glider = Pattern::builtin("glider").unwrap();
-    let (mut universe, start) = Universe::of(&glider, &Limits::default(), tuning).unwrap();
+    let (mut universe, start) =
+        Universe::of(&glider, Purpose::Search, &Budget::new(&Limits::default()), tuning).unwrap();
     let next = universe.advance(&start, &1u8.into()).unwrap();
     assert_eq!(universe.fingerprint(&start), universe.fingerprint(&next));
-    let mut search = Search::new(&glider, &Limits::default(), tuning, None).ok().unwrap();
+    let mut search = Search::new(&glider, &Budget::new(&Limits::default()), tuning, None).ok().unwrap();
     assert_eq!(search.finish(), cycle(0, 4, (1, -1)));
 }
 
 #[test]
-fn a_band_keeps_up_with_an_edge_that_retreats() {
+fn a_fringe_keeps_up_with_an_edge_that_retreats() {
     let ship = naive::cells(&"o2bo$4bo$o3bo$b4o!".parse().unwrap());
     let fleet = naive::pattern(&(&ship | &naive::moved(&ship, (1000, 0))), &Rule::LIFE);
-    let (mut universe, anchor) = Universe::of(&fleet, &Limits::default(), Tuning::default()).unwrap();
-    let mut band = band::Band::first(&mut universe, &anchor).unwrap().unwrap();
-    let first = band.print(&mut universe, &anchor).unwrap();
+    let (mut universe, anchor) =
+        Universe::of(&fleet, Purpose::Search, &Budget::new(&Limits::default()), Tuning::default()).unwrap();
+    let mut fringe = fringe::Fringe::first(&mut universe, &anchor).unwrap().unwrap();
+    let first = fringe.print(&mut universe, &anchor).unwrap();
     for generation in 1..500 {
-        assert_eq!(band.next_print(&mut universe, &anchor).unwrap().unwrap() == first, generation % 4 == 0);
+        assert_eq!(fringe.next_print(&mut universe, &anchor).unwrap().unwrap() == first, generation % 4 == 0);
     }
 }
 

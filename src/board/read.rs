@@ -1,58 +1,50 @@
 //! Boards as people type them, or as spreadsheets and programs save them.
 
-use super::Board;
+use super::ages::Board;
+use super::error::BoardError;
+use crate::budget::{Budget, Limits, Reservation};
+use serde_json::value::RawValue;
 use std::str::FromStr;
-
-/// Why a board was refused. Rows and columns count from 1, without blank lines and comments.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each message says what its variant and fields are")]
-pub enum BoardError {
-    /// The rule names a bounded grid.
-    #[error("a board has its own dead border, so its rule cannot have a bounded grid")]
-    RuleHasGrid,
-    #[error("the board is empty")]
-    Empty,
-    #[error("row {row}, column {column}: the row has {length} values, but the first row has {width}")]
-    Ragged { row: usize, column: usize, length: usize, width: usize },
-    #[error("row {row}, column {column}: a border cell is alive; the outermost rows and columns must be 0")]
-    LiveBorder { row: usize, column: usize },
-    #[error("row {row}, column {column}: the value is negative; an age is 0 or more")]
-    Negative { row: usize, column: usize },
-    #[error("row {row}, column {column}: the age is past the limit of 2^63 - 1")]
-    TooOld { row: usize, column: usize },
-    #[error("row {row}, column {column}: expected a whole number, found {found:?}")]
-    NotANumber { row: usize, column: usize, found: String },
-    #[error("expected a JSON array of rows of numbers: {0}")]
-    Json(String),
-    #[error("the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text")]
-    NotText,
-}
 
 /// Reads rows of integers separated by blanks, commas or semicolons, or a JSON array of rows.
 impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
+        Self::parse_within(text, &Budget::new(&Limits::none())).map(|(board, _)| board)
+    }
+}
+
+impl Board {
+    /// Like `parse`, but it stops at the limits of `budget`. The reservation covers the board and one clone.
+    #[doc(hidden)]
+    pub fn parse_within(text: &str, budget: &Budget) -> Result<(Self, Reservation), BoardError> {
+        const BYTES_PER_VALUE: usize = 4 * size_of::<u64>();
+        let mut value_count = 1;
+        for piece in budget.pieces(text.as_bytes(), 1) {
+            value_count +=
+                piece?.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count().div_ceil(2);
+        }
+        let memory = budget.reserve(value_count * BYTES_PER_VALUE)?;
         let text = text.trim_start_matches('\u{feff}').trim();
         if text.contains('\0') {
             return Err(BoardError::NotText);
         }
         let rows: Result<Vec<Vec<u64>>, BoardError> = if text.starts_with('[') {
-            let rows: Vec<Vec<serde_json::Number>> =
+            let rows: Vec<Vec<&RawValue>> =
                 serde_json::from_str(text).map_err(|error| BoardError::Json(error.to_string()))?;
             rows.iter()
                 .zip(1..)
-                .map(|(values, row)| ages(values.iter().map(serde_json::Number::as_str), row))
+                .map(|(values, row)| ages(values.iter().map(|value| value.get()), row, budget))
                 .collect()
         } else {
             // A spreadsheet pads rows with empty cells, and may name its separator on the first line.
             let is_padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';');
             let lines = text.split(['\n', '\r']).map(|line| line.trim_end_matches(is_padding).trim_start());
             let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#') && *line != "sep=");
-            lines.zip(1..).map(|(line, row)| ages(values(line), row)).collect()
+            lines.zip(1..).map(|(line, row)| ages(values(line), row, budget)).collect()
         };
-        Board::new(rows?)
+        Ok((Board::new(rows?)?, memory))
     }
 }
 
@@ -64,8 +56,13 @@ fn values(line: &str) -> impl Iterator<Item = &str> {
         .map(|value| value.trim_matches('"'))
 }
 
-fn ages<'a>(values: impl Iterator<Item = &'a str>, row: usize) -> Result<Vec<u64>, BoardError> {
+fn ages<'a>(
+    values: impl Iterator<Item = &'a str>,
+    row: usize,
+    budget: &Budget,
+) -> Result<Vec<u64>, BoardError> {
     let age = |(value, column): (&str, usize)| {
+        budget.spend(1)?;
         // `3.0` and `3,00` are 3, but `3.000` may be three thousand.
         let whole =
             [".0", ",0", ".00", ",00"].iter().find_map(|zeros| value.strip_suffix(zeros)).unwrap_or(value);

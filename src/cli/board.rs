@@ -1,15 +1,16 @@
 //! `board`: the bounded board with ages.
 
+use super::options::{MemoryOption, TimeoutOption};
 use super::outcome::{Failure, Outcome, Status};
 use super::show::animate::Showing;
 use super::{console, input};
-use crate::report;
 use clap::Args;
-use lifequery::{BigUint, Board, Rule, parse_count};
+use lifequery::report;
+use lifequery::{BigUint, Board, BoardError, Budget, Reservation, Rule, parse_count};
 use std::io::Read;
 use std::path::PathBuf;
 
-const MOST_TEXT_BYTES: u64 = 1 << 28;
+const MOST_TEXT_BYTES: usize = 1 << 28;
 
 #[derive(Args)]
 #[command(mut_group("showing", |group| group.requires("animate")))]
@@ -25,32 +26,51 @@ pub struct Options {
     /// Show the steps as an animation, coloured by age
     #[arg(long)]
     animate: bool,
+    #[command(flatten)]
+    timeout: TimeoutOption,
+    #[command(flatten)]
+    memory: MemoryOption,
     #[command(flatten, next_help_heading = "With --animate")]
     showing: Showing,
 }
 
 pub fn step(options: &Options, json: bool) -> Outcome {
-    let mut board =
-        options.rule.iter().try_fold(load(options)?, Board::with_rule).map_err(Failure::bad_input)?;
+    let budget = &Budget::new(&options.memory.limits(options.timeout.timeout));
+    let (board, _memory) = load(options, budget)?;
+    let mut board = options.rule.iter().try_fold(board, Board::with_rule).map_err(Failure::bad_input)?;
     if options.animate {
-        return options.showing.show_board(board, &options.steps, json);
+        return options.showing.show_board(board, &options.steps, budget, json);
     }
     let mut step = BigUint::ZERO;
     loop {
-        console::print(|out| report::board::write(&step, &board, json, out))?;
+        console::print(|out| report::board::write(&step, &board, json, out, budget))?;
         if step == options.steps {
             return Ok(Status::Done);
         }
+        budget.check()?;
         board.step();
         step += 1u8;
     }
 }
 
-fn load(Options { file, .. }: &Options) -> Result<Board, Failure> {
-    let mut bytes = Vec::new();
-    let read = input::open(file).and_then(|source| source.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Failure::of_file(file, error))? as u64 > MOST_TEXT_BYTES {
-        return Err(Failure::of_file(file, "the file is larger than the limit of 256 MiB"));
+fn load(Options { file, .. }: &Options, budget: &Budget) -> Result<(Board, Reservation), Failure> {
+    const PIECE_BYTES: u64 = 1 << 20;
+    let mut source = input::open(file).map_err(|error| Failure::of_file(file, error))?;
+    let (mut bytes, mut memory) = (Vec::new(), budget.reserve(0)?);
+    while source
+        .by_ref()
+        .take(PIECE_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Failure::of_file(file, error))?
+        > 0
+    {
+        if bytes.len() > MOST_TEXT_BYTES {
+            return Err(Failure::of_file(file, "the file is larger than the limit of 256 MiB"));
+        }
+        memory.cover(bytes.len()).map_err(|stopped| Failure::of_limit(file, stopped))?;
     }
-    String::from_utf8_lossy(&bytes).parse().map_err(|error| Failure::of_file(file, error))
+    Board::parse_within(&String::from_utf8_lossy(&bytes), budget).map_err(|error| match error {
+        BoardError::Stopped(stopped) => Failure::of_limit(file, stopped),
+        error => Failure::of_file(file, error),
+    })
 }

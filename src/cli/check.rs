@@ -1,11 +1,11 @@
 //! `check`: a claim about one generation.
 
 use super::meter::Meter;
-use super::options::{EngineOptions, PATTERN_HELP, Timeout, positive_count, timeout};
+use super::options::{EngineOptions, PATTERN_HELP, TimeoutOption, positive_count};
 use super::outcome::Outcome;
 use super::{console, input, signals};
-use crate::report::verdict;
 use clap::{ArgGroup, Args};
+use lifequery::report::verdict;
 use lifequery::{Answer, BigUint, Claim};
 use std::io::Write;
 use std::path::PathBuf;
@@ -30,9 +30,8 @@ pub struct Options {
     /// Claim too that no smaller N will do
     #[arg(long)]
     least: bool,
-    /// Give up after this long
-    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "none")]
-    timeout: Timeout,
+    #[command(flatten)]
+    timeout: TimeoutOption,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -45,9 +44,10 @@ pub fn check(options: &Options, json: bool) -> Outcome {
     ];
     let given = claims.into_iter().find_map(|(claim, n)| Some((claim, n.as_ref()?)));
     let (claim, n) = given.expect("the parser requires one claim");
-    let pattern = input::load(&options.pattern, &options.engine)?;
+    let budget = options.engine.budget(options.timeout.timeout);
+    let pattern = input::load(&options.pattern, &options.engine, &budget)?;
     signals::deferred(|| {
-        let limits = options.engine.limits(options.timeout, Meter::for_check());
+        let limits = options.engine.metered(&budget, Meter::for_check());
         let checked = lifequery::check(&pattern, &claim, n, options.least, &limits);
         console::print(|out| match json {
             true => verdict::write_json(&options.pattern.to_string_lossy(), pattern.rule(), &checked, out),

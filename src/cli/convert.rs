@@ -4,12 +4,15 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output, signals};
-use crate::report::text::{Harmless, remedy};
 use clap::{Args, ValueEnum};
-use lifequery::{Fate, Format, Pattern, Rule, WriteError, identify};
+use lifequery::report::text::{Harmless, remedy};
+use lifequery::{Budget, Fate, Format, Limits, Pattern, Rule, WriteError, identify};
 use num_traits::Zero;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const APGCODE_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct Options {
@@ -21,9 +24,9 @@ pub struct Options {
     /// The format for standard output [default: rle]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Target>,
-    /// Give up on finding an apgcode after this long; `none` for no limit
-    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "60")]
-    timeout: Timeout,
+    /// Give up after this long [default: 60 for an apgcode, which takes a search, and else none]
+    #[arg(long, value_name = "SECONDS", value_parser = timeout)]
+    timeout: Option<Timeout>,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -68,12 +71,15 @@ pub fn convert(options: &Options) -> Outcome {
                 .map_err(|error| Failure::of_file(path, format_args!("{error}, or in .apgcode")))?,
         ),
     };
-    let pattern = input::load(&options.pattern, &options.engine)?;
+    let timeout = options.timeout.unwrap_or(Timeout(format.is_none().then_some(APGCODE_TIMEOUT)));
+    let budget = &options.engine.budget(timeout);
+    let pattern = input::load(&options.pattern, &options.engine, budget)?;
     match format {
-        Some(format) if is_printed => print(&pattern, format, path)?,
-        Some(_) => output::save_pattern(path, &pattern)?,
+        Some(format) if is_printed => print(&pattern, format, path, budget)?,
+        Some(_) => output::save_pattern(path, &pattern, budget)?,
         None => {
-            let line = apgcode(&pattern, options)? + "\n";
+            let limits = options.engine.metered(budget, Meter::for_search(timeout.0));
+            let line = apgcode(&pattern, &options.pattern, limits)? + "\n";
             match is_printed {
                 true => console::print(|out| out.write_all(line.as_bytes()))?,
                 false => output::save(path, |file| file.write_all(line.as_bytes()))?,
@@ -84,19 +90,19 @@ pub fn convert(options: &Options) -> Outcome {
 }
 
 /// A pipe often ends in a terminal too, so the comments are always made harmless.
-fn print(pattern: &Pattern, format: Format, path: &Path) -> Result<(), Failure> {
+fn print(pattern: &Pattern, format: Format, path: &Path, budget: &Budget) -> Result<(), Failure> {
     let warnings =
-        pattern.write(format, Harmless::new(std::io::stdout().lock())).map_err(|error| match error {
-            WriteError::Io(error) => error.into(),
-            error => Failure::of_file(path, error),
+        pattern.write_within(format, Harmless::new(std::io::stdout().lock()), budget).map_err(|error| {
+            match error {
+                WriteError::Io(error) => error.into(),
+                error => Failure::of_write(path, error),
+            }
         })?;
     warnings.iter().for_each(|warning| console::warn(path, warning));
     Ok(())
 }
 
-fn apgcode(pattern: &Pattern, options: &Options) -> Result<String, Failure> {
-    let path: &Path = &options.pattern;
-    let limits = options.engine.limits(options.timeout, Meter::for_search(options.timeout.0));
+fn apgcode(pattern: &Pattern, path: &Path, limits: Limits) -> Result<String, Failure> {
     let identity = signals::deferred(|| identify(pattern, &limits));
     let refuse = |why: &str| Err(Failure::of_file(path, format_args!("it has no apgcode: {why}")));
     match &identity.fate {
@@ -107,6 +113,9 @@ fn apgcode(pattern: &Pattern, options: &Options) -> Result<String, Failure> {
             return Err(Failure { status: (*stopped).into(), ..Failure::of_file(path, why) });
         }
         _ => return refuse("it is not a still life, an oscillator or a spaceship"),
+    }
+    if identity.apgcode.is_none() && !identity.left_out.is_empty() {
+        Budget::new(&limits).check().map_err(|stopped| Failure::of_limit(path, stopped))?;
     }
     let Some(code) = identity.apgcode.filter(|code| !code.starts_with("ov_")) else {
         return refuse("it is too large for one, or its rule has B0 or a bounded grid");

@@ -1,11 +1,11 @@
 //! `generations`: the cells of each generation in turn.
 
 use super::meter::Meter;
-use super::options::{EngineOptions, PATTERN_HELP, Timeout};
+use super::options::{EngineOptions, PATTERN_HELP, TimeoutOption};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input};
-use crate::report;
 use clap::Args;
+use lifequery::report;
 use lifequery::{BigUint, Pattern, generations, parse_count};
 use std::path::PathBuf;
 
@@ -23,13 +23,16 @@ pub struct Options {
     #[arg(long)]
     initial: bool,
     #[command(flatten)]
+    timeout: TimeoutOption,
+    #[command(flatten)]
     engine: EngineOptions,
 }
 
 pub fn list(options: &Options, json: bool) -> Outcome {
-    let pattern = input::load(&options.pattern, &options.engine)?;
+    let budget = &options.engine.budget(options.timeout.timeout);
+    let pattern = input::load(&options.pattern, &options.engine, budget)?;
     let (first, last) = (pattern.generation(), pattern.generation() + &options.count);
-    let limits = options.engine.limits(Timeout(None), Meter::for_run(first, first, &last));
+    let limits = options.engine.metered(budget, Meter::for_run(first, first, &last));
     let print = |pattern: &Pattern| {
         if pattern.population() > MOST_CELLS.into() {
             let cause =
@@ -39,7 +42,7 @@ pub fn list(options: &Options, json: bool) -> Outcome {
                 format_args!("generation {} {cause}", pattern.generation()),
             ));
         }
-        Ok(console::print(|out| report::cells::write(pattern, json, out))?)
+        Ok(console::print(|out| report::cells::write(pattern, json, out, budget))?)
     };
     if options.initial {
         print(&pattern)?;

@@ -1,11 +1,12 @@
 //! From a `PATTERN` argument to a pattern.
 
-use super::options::EngineOptions;
+use super::options::{EngineOptions, Timeout};
 use super::outcome::{Failure, Outcome, Status};
-use super::{console, library, signals};
-use crate::library::default_path;
-use crate::report::fate::write_json_error;
-use lifequery::{Format, Pattern, ReadError, ReadOptions};
+use super::{console, signals};
+use lifequery::library::{Library, default_path};
+use lifequery::report::fate::write_json_error;
+use lifequery::report::text::advice;
+use lifequery::{Budget, Format, Pattern, ReadError};
 use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == "-" { Box::new(io::stdin().lock()) } else { Box::new(File::open(path)?) })
 }
 
-pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
+pub fn load(path: &Path, engine: &EngineOptions, budget: &Budget) -> Result<Pattern, Failure> {
     let source = match open(path) {
         Ok(source) => source,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
@@ -23,9 +24,8 @@ pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
         }
         Err(error) => return Err(Failure::of_file(path, error)),
     };
-    let mut options = ReadOptions::default();
-    (options.rule, options.memory_bytes) = (engine.rule.clone(), engine.memory);
-    let (pattern, warnings) = Pattern::read(source, &options).map_err(|error| unreadable(path, &error))?;
+    let (pattern, warnings) = Pattern::read_within(source, engine.rule.as_ref(), budget)
+        .map_err(|error| unreadable(path, &error))?;
     warnings.iter().for_each(|warning| console::warn(path, warning));
     Ok(pattern)
 }
@@ -34,14 +34,15 @@ pub fn load(path: &Path, engine: &EngineOptions) -> Result<Pattern, Failure> {
 pub fn for_each(
     paths: &[PathBuf],
     engine: &EngineOptions,
+    timeout: Timeout,
     json: bool,
-    mut answer: impl FnMut(&str, Pattern) -> Outcome,
+    mut answer: impl FnMut(&str, Pattern, &Budget) -> Outcome,
 ) -> Outcome {
     let mut highest = Status::Done;
     for path in paths {
-        let file = path.to_string_lossy();
-        highest = highest.max(match load(path, engine) {
-            Ok(pattern) => signals::deferred(|| answer(&file, pattern))?,
+        let (file, budget) = (path.to_string_lossy(), engine.budget(timeout));
+        highest = highest.max(match load(path, engine, &budget) {
+            Ok(pattern) => signals::deferred(|| answer(&file, pattern, &budget))?,
             Err(failure) => {
                 if json && paths.len() > 1 {
                     console::print(|out| write_json_error(&file, &failure.message, out))?;
@@ -56,11 +57,11 @@ pub fn for_each(
     Ok(highest)
 }
 
-fn unreadable(path: &Path, error: &ReadError) -> Failure {
-    if error.is_out_of_memory() {
+pub fn unreadable(path: &Path, error: &ReadError) -> Failure {
+    if let Some(stopped) = error.stopped() {
         return Failure {
-            status: Status::Undecided,
-            ..Failure::of_file(path, format_args!("{error}; raise --memory"))
+            status: stopped.into(),
+            ..Failure::of_file(path, format_args!("{error}{}", advice(stopped)))
         };
     }
     let excerpt = error.excerpt().map(|(before, after)| [before, after].map(|part| part.replace('\t', " ")));
@@ -76,7 +77,9 @@ pub fn builtin_name(path: &Path) -> Option<&'static str> {
 /// The file that an argument stands for, when there is none of that name.
 fn named(path: &Path, engine: &EngineOptions) -> Result<Vec<u8>, Failure> {
     if let Some(name) = path.to_string_lossy().strip_prefix('@') {
-        return library::original(&engine.library.clone().unwrap_or_else(default_path), name);
+        let path = &engine.library.clone().unwrap_or_else(default_path);
+        let read = |library: Library| library.original(library.find(name, true)?);
+        return Library::open(path).and_then(read).map_err(|error| Failure::of_file(path, error));
     }
     if let Some((name, pattern)) = builtin_name(path).and_then(|name| Some((name, Pattern::builtin(name)?))) {
         console::note(format_args!("there is no file {}; using the built-in pattern {name}", path.display()));

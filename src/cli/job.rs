@@ -3,8 +3,8 @@
 use super::console;
 use super::outcome::Failure;
 use super::rows::Rows;
-use super::schedule::Schedule;
-use lifequery::{BigUint, Checkpoint, Pattern, Simulation, Stopped};
+use super::sampling::Sampling;
+use lifequery::{BigUint, Budget, Checkpoint, Pattern, Simulation, Stopped};
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,7 +12,9 @@ use std::time::Duration;
 pub struct Keeper<'a> {
     path: &'a Path,
     checkpoint: Checkpoint,
-    found: Pattern,
+    /// It is handed over when the run starts, so that its memory can be freed.
+    found: Option<Pattern>,
+    found_generation: BigUint,
     pub is_resumed: bool,
 }
 
@@ -22,9 +24,10 @@ impl<'a> Keeper<'a> {
         interval: Duration,
         pattern: &Pattern,
         goal: &BigUint,
+        budget: &Budget,
     ) -> Result<Self, Failure> {
-        let checkpoint = Checkpoint::new(path, pattern, interval);
-        let found = checkpoint.resume_run().map_err(|error| Failure::of_file(path, error))?;
+        let checkpoint = Checkpoint::new(path, pattern, interval).within(budget);
+        let found = checkpoint.resume_run().map_err(|error| Failure::of_checkpoint(path, error))?;
         if found.generation() > goal {
             let cause = format_args!(
                 "the checkpoint is at generation {}, past the end of this run",
@@ -32,36 +35,43 @@ impl<'a> Keeper<'a> {
             );
             return Err(Failure::of_file(path, cause));
         }
-        Ok(Self { path, checkpoint, found, is_resumed: path.exists() })
+        Ok(Self {
+            path,
+            checkpoint,
+            found_generation: found.generation().clone(),
+            found: Some(found),
+            is_resumed: path.exists(),
+        })
     }
 }
 
 pub struct Job<'a> {
-    pub schedule: Schedule,
+    pub sampling: Sampling,
     pub rows: Option<Rows>,
     pub keeper: Option<Keeper<'a>>,
 }
 
 impl Job<'_> {
     fn next_row(&self) -> Option<BigUint> {
-        self.rows.as_ref().and_then(|rows| self.schedule.after(rows.last.as_ref()))
+        self.rows.as_ref().and_then(|rows| self.sampling.after(rows.last.as_ref()))
     }
 
     pub fn starting_point(&mut self, pattern: Pattern) -> Result<Pattern, Failure> {
         let next_row = self.next_row();
-        let Some(Keeper { path, checkpoint, found, is_resumed }) = &mut self.keeper else {
+        let Some(Keeper { path, checkpoint, found, is_resumed, .. }) = &mut self.keeper else {
             return Ok(pattern);
         };
+        let found = found.take().unwrap_or_else(|| pattern.clone());
         if !*is_resumed {
             // From now on the rows belong to this run. It also shows at once whether saving works.
-            checkpoint.save_run(&pattern).map_err(|error| Failure::of_file(path, error))?;
+            checkpoint.save_run(&pattern).map_err(|error| Failure::of_checkpoint(path, error))?;
         } else if next_row.is_some_and(|row| row < *found.generation()) {
             console::note(
                 "rows from before the checkpoint are missing, so the run starts again to write them",
             );
         } else {
             console::note(format_args!("{}: resuming at generation {}", path.display(), found.generation()));
-            return Ok(found.clone());
+            return Ok(found);
         }
         Ok(pattern)
     }
@@ -79,7 +89,7 @@ impl Job<'_> {
                 Ok(has_arrived) => has_arrived,
                 Err(stopped) => return Ok(Err(stopped)),
             };
-            let is_worth_saving = |keeper: &Keeper| *keeper.found.generation() < simulation.generation();
+            let is_worth_saving = |keeper: &Keeper| keeper.found_generation < simulation.generation();
             let is_due = self
                 .keeper
                 .as_ref()
@@ -103,7 +113,7 @@ impl Job<'_> {
     /// A save that fails costs no more than the time since the last one, so the run goes on.
     pub fn save(&mut self, reached: &Pattern) {
         if let Some(keeper) =
-            self.keeper.as_mut().filter(|keeper| keeper.found.generation() < reached.generation())
+            self.keeper.as_mut().filter(|keeper| keeper.found_generation < *reached.generation())
         {
             self.rows.iter().for_each(Rows::sync);
             keeper.checkpoint.save_run(reached).unwrap_or_else(|error| console::warn(keeper.path, error));

@@ -1,8 +1,8 @@
 //! Progress: a bar on a terminal, or plain lines on request.
 
 use super::console;
-use crate::report::text::{log2, roughly};
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use lifequery::report::text::{log2, roughly};
 use lifequery::{BigUint, Progress};
 use std::io::IsTerminal;
 use std::sync::{Mutex, OnceLock};

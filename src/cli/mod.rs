@@ -1,5 +1,6 @@
 //! Flags to typed options to library calls. It owns stdout, progress, signals and exit statuses.
 
+mod allocator;
 mod board;
 mod check;
 mod console;
@@ -18,11 +19,11 @@ mod patterns;
 mod question;
 mod rows;
 mod run;
-mod schedule;
+mod sampling;
 mod show;
 mod signals;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use lifequery::Fate;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -118,8 +119,8 @@ pub fn main() -> ExitCode {
         Command::Animate(options) => show::animate::animate(&options, json),
         Command::Library(options) => library::run(&options, json),
         Command::Patterns => patterns::list(json),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man { to } => manual::man(to.as_deref()),
+        Command::Completions { shell } => manual::completions(shell, Arguments::command()),
+        Command::Man { to } => manual::man(to.as_deref(), Arguments::command()),
         Command::Check(options) => check::check(&options, json),
         Command::Run(options) => run::run(&options, json),
         Command::Generations(options) => generations::list(&options, json),

@@ -1,27 +1,42 @@
 //! Flags that several commands share, and the spellings of their values.
 
 use super::meter::Meter;
-use super::signals;
+use super::{allocator, signals};
 use clap::{Args, ValueEnum};
-use lifequery::{BigUint, Engine, Limits, Rule, parse_count};
+use lifequery::{BigUint, Budget, Engine, Limits, Rule, parse_count};
 use num_traits::Zero;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 pub const PATTERN_HELP: &str = "A pattern file, `-` for standard input, an apgcode, a built-in name such as `pulsar`, or @NAME from the library";
 const LEAST_MEMORY_BYTES: u64 = 16 << 20;
 const MOST_THREADS: usize = 1024;
 
+#[derive(Args, Clone, Copy, Default)]
+pub struct MemoryOption {
+    /// The most memory for the whole process, such as 500M or 8G [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
+    memory: Option<u64>,
+}
+
+impl MemoryOption {
+    /// The limits that every command has: these two flags, and Ctrl-C.
+    pub fn limits(self, timeout: Timeout) -> Limits {
+        self.memory.inspect(|&limit_bytes| allocator::adapt(0, limit_bytes));
+        let mut limits = Limits::default().with_cancel(signals::cancel_flag());
+        (limits.timeout, limits.memory_bytes) = (timeout.0, self.memory);
+        limits
+    }
+}
+
 #[derive(Args, Default)]
 pub struct EngineOptions {
     /// Run in this rule, such as B36/S23, in place of the file's own
     #[arg(long)]
     pub rule: Option<Rule>,
-    /// The most memory for the whole process, such as 500M or 8G [default: half of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
-    pub memory: Option<u64>,
+    #[command(flatten)]
+    pub memory: MemoryOption,
     /// How many threads may work [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
@@ -51,23 +66,30 @@ enum EngineChoice {
 }
 
 impl EngineOptions {
-    pub fn for_library(rule: Option<Rule>, library: &Path) -> Self {
-        Self { rule, library: Some(library.into()), ..Self::default() }
+    pub fn for_library(rule: Option<Rule>, memory: MemoryOption, library: &Path) -> Self {
+        Self { rule, memory, library: Some(library.into()), ..Self::default() }
     }
 
-    /// The progress bar lasts as long as the limits and their clones.
-    pub fn limits(&self, timeout: Timeout, meter: Meter) -> Limits {
-        let (mut limits, meter) = (Limits::default(), meter.logging_every(self.progress));
-        (limits.timeout, limits.memory_bytes, limits.threads) = (timeout.0, self.memory, self.threads);
+    /// Starts the clock of one job, which includes its reading and writing.
+    pub fn budget(&self, timeout: Timeout) -> Budget {
+        let mut limits = self.memory.limits(timeout);
+        limits.threads = self.threads;
         limits.engine = match self.engine {
             EngineChoice::Auto => None,
             EngineChoice::Hashlife => Some(Engine::Hashlife),
             EngineChoice::Streamlife => Some(Engine::Streamlife),
             EngineChoice::Tiles => Some(Engine::Tiles),
         };
-        limits.cancel = Some(signals::cancel_flag());
-        limits.progress = Some(Arc::new(move |progress| meter.show(progress)));
-        limits
+        Budget::new(&limits)
+    }
+
+    /// Limits for the part of a job that shows progress. The bar lasts as long as they and their clones do.
+    pub fn metered(&self, budget: &Budget, meter: Meter) -> Limits {
+        let (limits, meter) = (budget.limits(), meter.logging_every(self.progress));
+        limits.clone().with_progress(move |progress| {
+            allocator::adapt(progress.memory_bytes, limits.memory_limit());
+            meter.show(progress);
+        })
     }
 }
 
@@ -79,6 +101,13 @@ pub struct CheckpointOptions {
     /// The time between saves
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "300", requires = "checkpoint")]
     pub checkpoint_every: Duration,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct TimeoutOption {
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "none")]
+    pub timeout: Timeout,
 }
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! How a command ends.
 
 use super::console;
-use crate::report::text::{harmless, remedy};
-use lifequery::{Answer, Stopped};
+use lifequery::report::text::{harmless, remedy};
+use lifequery::{Answer, CheckpointError, Stopped, WriteError};
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
@@ -53,6 +53,28 @@ impl Failure {
         Self::bad_input(format_args!("{}: {cause}", path.display()))
     }
 
+    /// A limit that was met while working on a file.
+    pub fn of_limit(path: &Path, stopped: Stopped) -> Self {
+        Self { status: stopped.into(), ..Self::of_file(path, remedy(stopped)) }
+    }
+
+    /// The file could not be written, perhaps because of a limit.
+    pub fn of_write(path: &Path, error: impl Into<WriteError>) -> Self {
+        match error.into() {
+            WriteError::Stopped(stopped) => Self::of_limit(path, stopped),
+            error => Self::of_file(path, error),
+        }
+    }
+
+    pub fn of_checkpoint(path: &Path, error: CheckpointError) -> Self {
+        match error {
+            CheckpointError::Stopped(stopped) | CheckpointError::Write(WriteError::Stopped(stopped)) => {
+                Self::of_limit(path, stopped)
+            }
+            error => Self::of_file(path, error),
+        }
+    }
+
     pub fn report(self) -> Status {
         if self.status != Status::ClosedPipe {
             console::note(&self.message);
@@ -67,6 +89,10 @@ impl Failure {
 /// An error of standard output. Those of named files go through `Failure::of_file`.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
+        let error = match error.downcast::<Stopped>() {
+            Ok(stopped) => return stopped.into(),
+            Err(error) => error,
+        };
         let status =
             if error.kind() == io::ErrorKind::BrokenPipe { Status::ClosedPipe } else { Status::BadInput };
         Self { status, ..Self::bad_input(format_args!("cannot write the output: {error}")) }

@@ -2,63 +2,30 @@
 
 use super::outcome::Failure;
 use super::{console, signals};
-use flate2::write::GzEncoder;
-use lifequery::{Format, Pattern, Stopped, WriteError};
-use std::fmt::Display;
+use lifequery::{Budget, Pattern};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-/// Fails once a signal has come, which lets the temporary file be removed.
-pub struct Interruptible<'a> {
-    file: &'a mut File,
-    /// What is written after a signal is what that signal asked for.
-    was_signalled: bool,
-}
-
-impl Write for Interruptible<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if signals::was_received() && !self.was_signalled {
-            return Err(io::Error::other(Stopped::Cancelled));
-        }
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-/// A failure or a signal leaves an existing file as it was.
-pub fn save<T, E: From<io::Error> + Display>(
+/// A failure leaves an existing file as it was. `fill` keeps to a budget, or is soon over.
+pub fn save(
     path: &Path,
-    fill: impl FnOnce(&mut BufWriter<Interruptible>) -> Result<T, E>,
-) -> Result<T, Failure> {
-    let was_signalled = signals::was_received();
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
+) -> Result<(), Failure> {
     let write = |file: &mut File| {
-        let mut out = BufWriter::new(Interruptible { file, was_signalled });
-        let result = fill(&mut out)?;
-        Ok::<T, E>(out.flush().map(|()| result)?)
+        let mut out = BufWriter::new(file);
+        fill(&mut out).and_then(|()| out.flush())
     };
-    let saved = signals::deferred(|| lifequery::replace_file(path, write));
-    if signals::was_received() && !was_signalled {
-        return Err(Stopped::Cancelled.into());
-    }
-    saved.map_err(|error| Failure::of_file(path, error))
+    signals::deferred(|| lifequery::replace_file(path, write)).map_err(|error| Failure::of_write(path, error))
 }
 
-/// Like `Pattern::save`, but a signal can stop it cleanly. It gives the warnings itself.
-pub fn save_pattern(path: &Path, pattern: &Pattern) -> Result<(), Failure> {
-    let warnings = save(path, |out| {
-        let format = Format::of_path(path)?;
-        if !has_extension(path, "gz") {
-            return pattern.write(format, out);
-        }
-        let mut packer = GzEncoder::new(out, flate2::Compression::default());
-        let warnings = pattern.write(format, &mut packer)?;
-        Ok::<_, WriteError>(packer.finish().map(|_| warnings)?)
-    })?;
-    warnings.iter().for_each(|warning| console::warn(path, warning));
+/// It gives the warnings itself.
+pub fn save_pattern(path: &Path, pattern: &Pattern, budget: &Budget) -> Result<(), Failure> {
+    let saved = signals::deferred(|| pattern.save_within(path, budget));
+    saved
+        .map_err(|error| Failure::of_write(path, error))?
+        .iter()
+        .for_each(|warning| console::warn(path, warning));
     Ok(())
 }
 

@@ -5,8 +5,8 @@
 
 use super::console;
 use super::outcome::Failure;
-use crate::picture::plot::Series;
-use crate::report::sample::{self, CSV_HEADER, Sample, Style};
+use lifequery::picture::plot::Series;
+use lifequery::report::sample::{self, CSV_HEADER, Sample, Style};
 use lifequery::{BigUint, Pattern};
 use serde::{Deserialize, Serialize};
 use std::fs::{File, OpenOptions};

@@ -2,14 +2,14 @@
 
 use super::job::{Job, Keeper};
 use super::meter::Meter;
-use super::options::{CheckpointOptions, EngineOptions, PATTERN_HELP, Timeout, positive_count, timeout};
+use super::options::{CheckpointOptions, EngineOptions, PATTERN_HELP, TimeoutOption, positive_count};
 use super::outcome::{Failure, Outcome, Status};
 use super::rows::Rows;
-use super::schedule::{Schedule, Spacing};
+use super::sampling::{Sampling, Spacing};
 use super::{console, input, output, signals};
-use crate::report::sample::{self, Style};
-use crate::report::text::remedy;
 use clap::{ArgGroup, Args};
+use lifequery::report::sample::{self, Style};
+use lifequery::report::text::remedy;
 use lifequery::{BigUint, Format, Simulation, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -43,9 +43,8 @@ pub struct Options {
     /// Plot population and box size against generation, from the rows or else from a few hundred samples
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-    /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "none")]
-    timeout: Timeout,
+    #[command(flatten)]
+    timeout: TimeoutOption,
     #[command(flatten)]
     saving: CheckpointOptions,
     #[command(flatten)]
@@ -98,11 +97,12 @@ impl Options {
 
 pub fn run(options: &Options, json: bool) -> Outcome {
     options.vet_paths()?;
-    let pattern = input::load(&options.pattern, &options.engine)?;
+    let budget = &options.engine.budget(options.timeout.timeout);
+    let pattern = input::load(&options.pattern, &options.engine, budget)?;
     let (first, goal) = (pattern.generation().clone(), pattern.generation() + &options.gens);
     let checkpoint = options.saving.checkpoint.as_deref();
     let keeper = checkpoint
-        .map(|path| Keeper::open(path, options.saving.checkpoint_every, &pattern, &goal))
+        .map(|path| Keeper::open(path, options.saving.checkpoint_every, &pattern, &goal, budget))
         .transpose()?;
     let is_resumed = keeper.as_ref().is_some_and(|keeper| keeper.is_resumed);
     let style = if json { Style::Json } else { Style::Text };
@@ -114,7 +114,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
     };
     let spacing = options.spacing().unwrap_or(Spacing::Even(1));
     let mut job = Job {
-        schedule: Schedule { first: first.clone(), total: options.gens.clone(), spacing },
+        sampling: Sampling { first: first.clone(), total: options.gens.clone(), spacing },
         rows,
         keeper,
     };
@@ -122,9 +122,9 @@ pub fn run(options: &Options, json: bool) -> Outcome {
     let title = pattern.name().map_or(options.pattern.to_string_lossy().into_owned(), Into::into);
     let (reached, stopped) = signals::deferred(|| {
         let start = job.starting_point(pattern)?;
-        let limits =
-            options.engine.limits(options.timeout, Meter::for_run(&first, start.generation(), &goal));
+        let limits = options.engine.metered(budget, Meter::for_run(&first, start.generation(), &goal));
         let mut simulation = Simulation::new(&start, &limits)?;
+        drop(start);
         let stopped = job.advance(&mut simulation, &goal)?.err();
         if let Some(stopped) = stopped {
             console::note(format_args!(
@@ -146,7 +146,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         output::save(path, |out| out.write_all(rows.series.to_svg(&title, options.log)?.as_bytes()))?;
     }
     if let (Some(path), None) = (&options.output, stopped) {
-        output::save_pattern(path, &reached)?;
+        output::save_pattern(path, &reached, budget)?;
     }
     Ok(stopped.map_or(Status::Done, Status::from))
 }

@@ -7,15 +7,17 @@
 //!
 //! Different fingerprints prove that patterns differ. Equal ones prove nothing.
 
-use super::slab::{Refused, Slab, prefetch};
-use super::state::Layers;
-use super::store::{Store, Table};
+use super::advance::Workspace;
+use super::heap::{Layers, Slab, Store, TableId};
+use super::prefetch::prefetch;
+use super::state::State;
+use crate::budget::{Budget, Reservation, Stopped};
 use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Nodes, Quadrants};
 
 const PRIME: u64 = (1 << 61) - 1;
 
 /// Checkpoints hold fingerprints, so these never change. Any two large residues would do.
-pub(crate) const BASES: [u64; 2] = [0x0b7e_1516_28ae_d2a6, 0x1243_f6a8_885a_308d];
+pub(super) const BASES: [u64; 2] = [0x0b7e_1516_28ae_d2a6, 0x1243_f6a8_885a_308d];
 
 /// At these bases, F is the population.
 pub(super) const COUNTING: [u64; 2] = [1, 1];
@@ -81,59 +83,63 @@ impl Point {
 type Sums = [u64; 2];
 const KNOWN: u64 = 1 << 63;
 
-pub(crate) struct Fingerprints {
-    bases: [u64; 2],
-    /// Built on first use.
-    points: Option<Box<[Point; 2]>>,
-    /// By level from the leaves, then by id.
-    cache: Vec<Slab<Sums>>,
-    cache_bytes: usize,
-    /// The nodes of each level whose sums are being worked out.
-    fresh: Vec<Vec<NodeId>>,
+/// The sums of the nodes that have been seen, by level from the leaves and then by id. The heap keeps one cache of
+/// each type, so `USE` tells apart the caches for different bases.
+struct Cache<const USE: usize> {
+    levels: Vec<Slab<Sums>>,
+    budget: Budget,
+    memory: Reservation,
 }
 
-impl Fingerprints {
-    pub fn new(bases: [u64; 2]) -> Self {
-        Self { bases, points: None, cache: Vec::new(), cache_bytes: 0, fresh: Vec::new() }
+impl<const USE: usize> Cache<USE> {
+    fn new(budget: &Budget) -> Self {
+        Self { levels: Vec::new(), budget: budget.clone(), memory: budget.reservation() }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.cache_bytes
-    }
-
-    /// For when nodes are renumbered.
-    pub fn forget(&mut self) {
-        (self.cache, self.cache_bytes) = (Vec::new(), 0);
-    }
-
-    /// What the cache must grow by to cover the nodes under a root of this level.
-    pub fn bytes_needed(&self, store: &Store, root_level: usize) -> usize {
-        let missing = |level: usize| {
-            let wanted = Slab::<Sums>::bytes_for(store.fill(Table::Nodes { level }).1);
-            wanted.saturating_sub(self.cache.get(level - LEAF_LEVEL).map_or(0, Slab::bytes))
-        };
-        (LEAF_LEVEL..root_level).map(missing).sum()
-    }
-
-    fn cover(&mut self, store: &Store, root_level: usize) -> Result<(), Refused> {
-        let levels = (root_level - LEAF_LEVEL).max(self.cache.len());
-        self.cache.resize_with(levels, || Slab::small(0));
-        self.fresh.resize_with(levels, Vec::new);
-        for (sums, level) in self.cache.iter_mut().zip(LEAF_LEVEL..root_level) {
-            let (before, capacity) = (sums.bytes(), store.fill(Table::Nodes { level }).1);
+    /// Grows until it has a place for every node under a root of this level.
+    fn cover(&mut self, store: &Store, root_level: usize) -> Result<(), Stopped> {
+        self.levels.resize_with(self.levels.len().max(root_level - LEAF_LEVEL), || Slab::small(0));
+        for (sums, level) in self.levels.iter_mut().zip(LEAF_LEVEL..root_level) {
+            let capacity = store.fill(TableId::Nodes { level }).1;
             if sums.len() < capacity {
-                sums.resize(capacity)?;
-                self.cache_bytes += sums.bytes() - before;
+                self.memory.grow(Slab::<Sums>::bytes_for(capacity) - sums.bytes())?;
+                sums.resize(capacity).map_err(|_| self.budget.memory().exhausted())?;
             }
         }
         Ok(())
     }
+}
 
-    /// F at both points, and how many nodes were new.
-    pub fn sums(&mut self, store: &Store, layers: Layers) -> Result<([u64; 2], u64), Refused> {
-        let root = layers[0];
-        self.cover(store, root.level)?;
-        let Self { bases, points, cache, fresh, .. } = self;
+/// Evaluates F at one pair of bases.
+pub(super) struct Fingerprints<const USE: usize> {
+    bases: [u64; 2],
+    /// They are worked out on first use.
+    points: Option<Box<[Point; 2]>>,
+    /// The nodes of each level whose sums are being worked out.
+    fresh: Vec<Vec<NodeId>>,
+}
+
+impl<const USE: usize> Fingerprints<USE> {
+    pub fn new(bases: [u64; 2]) -> Self {
+        Self { bases, points: None, fresh: Vec::new() }
+    }
+
+    /// F at both points.
+    pub fn sums(&mut self, workspace: &mut Workspace, state: &State) -> Result<[u64; 2], Stopped> {
+        const WORK_PER_NEW_NODE: u64 = 2;
+        let (sums, new_nodes) = workspace.heap.with_room(|heap| {
+            let (store, cache) = heap.cache(Cache::<USE>::new);
+            cache.cover(store, state.layers()[0].level)?;
+            Ok(self.evaluate(store, &mut cache.levels, state.layers()))
+        })?;
+        workspace.count_sweep(WORK_PER_NEW_NODE * new_nodes);
+        Ok(sums)
+    }
+
+    /// Also returns how many nodes were new.
+    fn evaluate(&mut self, store: &Store, cache: &mut [Slab<Sums>], layers: Layers) -> ([u64; 2], u64) {
+        let (root, Self { bases, points, fresh }) = (layers[0], self);
+        fresh.resize_with(fresh.len().max(cache.len()), Vec::new);
         let inverse_square = |base: u64| power(base, PRIME - 3);
         let points =
             points.get_or_insert_with(|| Box::new([*bases, bases.map(inverse_square)].map(Point::new)));
@@ -180,7 +186,7 @@ impl Fingerprints {
         let factors = points.each_mut().map(|point| point.factors(root.level));
         let [a, b] =
             layers.map(|layer| combine(&factors, &cache[root.level - 1 - LEAF_LEVEL], layer.quadrants));
-        Ok(([0, 1].map(|point| reduce((a[point] + b[point]).into())), count))
+        ([0, 1].map(|point| reduce((a[point] + b[point]).into())), count)
     }
 }
 

@@ -1,17 +1,28 @@
 //! The engine against the naive model.
 
 use super::kernel::instruction_sets;
-use super::nodes::NodeTable;
 use super::*;
-use crate::limits::Engine;
+use crate::budget::{Budget, Clock, Engine, Limits, Stopped};
 use crate::naive::{self, Cells, seeded};
+use crate::pattern::{Pattern, Rule};
+use num_bigint::{BigInt, BigUint};
 use proptest::prelude::*;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::time::Duration;
+
+fn open(pattern: &Pattern, limits: &Limits, tuning: Tuning) -> (Universe, State) {
+    Universe::of(pattern, Purpose::Run, &Budget::new(limits), tuning).unwrap()
+}
+
+fn empty_universe(limits: &Limits) -> Universe {
+    open(&Pattern::from_cells([]), limits, Tuning::default()).0
+}
 
 /// The cells after each of `steps` in turn.
 fn walk(start: &Pattern, steps: &[u64], limits: &Limits, tuning: Tuning) -> Vec<Cells> {
-    let (mut universe, mut state) = Universe::of(start, limits, tuning).unwrap();
+    let (mut universe, mut state) = open(start, limits, tuning);
     let mut take = |&step: &u64| {
         state = universe.advance(&state, &step.into()).unwrap();
         naive::cells(&universe.snapshot(&state).unwrap())
@@ -43,12 +54,12 @@ fn engine() -> impl Strategy<Value = Option<Engine>> {
 /// Pauses, shares work, gives jumps up and switches engines as often as it can.
 fn restless() -> Tuning {
     Tuning {
-        lookups_per_turn: 40,
+        lookups_per_pause: 40,
         lookups_alone: 0,
-        lookups_per_leap: 100,
-        leap_to_sweep: 0,
+        lookups_per_jump: 100,
+        jump_to_sweep: 0,
         tiles_per_thread: 1,
-        forced_stint: Some(std::time::Duration::from_micros(20)),
+        rotation_seconds: Some(20e-6),
         ..Tuning::default()
     }
 }
@@ -91,7 +102,7 @@ proptest! {
     fn edges_and_crops_match_the_cells(soup in naive::soup(70), axis in 0..2usize, depth in -3..100i64, engine in engine()) {
         // After a run, StreamLife has two layers.
         let live = &soup | &opposite_streams(axis, 70);
-        let (mut universe, start) = Universe::of(&naive::pattern(&live, &Rule::LIFE), &with(engine, 1), Tuning::default()).unwrap();
+        let (mut universe, start) = open(&naive::pattern(&live, &Rule::LIFE), &with(engine, 1), Tuning::default());
         let (state, live) = (universe.advance(&start, &16u8.into()).unwrap(), naive::run(&live, &Rule::LIFE, 16));
         let along = |&(x, y): &naive::Cell| [x, y][axis];
         let edges = [live.iter().map(along).min(), live.iter().map(along).max()];
@@ -105,7 +116,7 @@ proptest! {
 
     #[test]
     fn a_fingerprint_ignores_position_and_nothing_else(soup in naive::soup(40), by in (-99..99i64, -99..99i64)) {
-        let mut universe = Universe::new(&Rule::LIFE, &Limits::default(), Tuning::default());
+        let mut universe = empty_universe(&Limits::default());
         let mut print = |live: &Cells, margin: Option<&naive::Cell>| {
             // A lone cell sets where the grid falls, and then dies.
             let lone = margin.map(|(x, y)| (x - 200 + by.0, y - 200 + by.1));
@@ -140,7 +151,7 @@ proptest! {
     fn long_jumps_are_the_same_at_any_thread_count(soup in naive::soup(48), steps in prop::collection::vec(100..600u64, 1..3), engine in engine()) {
         let expected = naive_walk(&soup, &Rule::LIFE, &steps);
         for threads in [1, 2, 8] {
-            for tuning in [Tuning { lookups_alone: 0, tiles_per_thread: 1, ..Tuning::default() }, Tuning { lookups_per_turn: 2000, ..restless() }] {
+            for tuning in [Tuning { lookups_alone: 0, tiles_per_thread: 1, ..Tuning::default() }, Tuning { lookups_per_pause: 2000, ..restless() }] {
                 let found = walk(&naive::pattern(&soup, &Rule::LIFE), &steps, &with(engine, threads), tuning);
                 prop_assert_eq!(&found, &expected, "{} threads", threads);
             }
@@ -191,10 +202,10 @@ fn streams_on_every_axis_go_from_collision_to_clearance() {
             assert_eq!(walk(&start, &steps, &limits, Tuning::default()), expected, "axis {axis}, gap {gap}");
             outcomes[usize::from(expected[1].len() == live.len())] += 1;
 
-            let (mut universe, start) = Universe::of(&start, &limits, Tuning::default()).unwrap();
+            let (mut universe, start) = open(&start, &limits, Tuning::default());
             let split = universe.advance(&start, &32u8.into()).unwrap();
             assert!(split.layers().iter().all(|layer| !layer.is_empty()), "axis {axis}, gap {gap}");
-            let united = universe.united(&split).unwrap();
+            let united = split.united(&mut universe.workspace().heap, &Budget::new(&limits)).unwrap();
             assert_eq!(universe.fingerprint(&split), universe.fingerprint(&united));
         }
         assert!(outcomes[0] > 3 && outcomes[1] > 3, "{outcomes:?}");
@@ -204,7 +215,7 @@ fn streams_on_every_axis_go_from_collision_to_clearance() {
 #[test]
 fn layers_that_die_alone_but_not_together_are_not_advanced_alone() {
     // The blind spot of lanes that ignore a square's border: the two halves of a line in row 3.
-    let mut universe = Universe::new(&Rule::LIFE, &with(Some(Engine::Streamlife), 1), Tuning::default());
+    let mut universe = empty_universe(&with(Some(Engine::Streamlife), 1));
     let line: Cells = (0..32).map(|x| (x, 3)).collect();
     let half = |parity: i64| {
         let row = if parity == 0 { "ob".repeat(16) } else { "bo".repeat(16) };
@@ -212,7 +223,7 @@ fn layers_that_die_alone_but_not_together_are_not_advanced_alone() {
     };
     let halves = [0, 1].map(half);
     let layers = halves.each_ref().map(|half| half.layers()[0]);
-    let state = universe.registry.state(layers, Default::default(), BigUint::ZERO);
+    let state = State::new(universe.workspace().heap.root(layers), Default::default(), BigUint::ZERO);
     let later = universe.advance(&state, &8u8.into()).unwrap();
     assert_eq!(naive::cells(&universe.snapshot(&later).unwrap()), naive::run(&line, &Rule::LIFE, 8));
 }
@@ -242,10 +253,10 @@ fn a_deep_narrow_jump_starts_no_threads() {
     let (gun, limits) = (Pattern::builtin("gosper-glider-gun").unwrap(), with(Some(Engine::Hashlife), 2));
     let [alone, shared] =
         [Tuning::default(), Tuning { lookups_alone: 0, ..Tuning::default() }].map(|tuning| {
-            let (mut universe, state) = Universe::of(&gun, &limits, tuning).unwrap();
+            let (mut universe, state) = open(&gun, &limits, tuning);
             let state = universe.advance(&state, &(BigUint::from(1u8) << 300)).unwrap();
-            assert!(universe.work().total > 10 * Tuning::default().lookups_alone);
-            (universe.crew.pool().is_some(), universe.snapshot(&state).unwrap())
+            assert!(universe.budget().work() > 10 * Tuning::default().lookups_alone);
+            (universe.workspace().threads.started().is_some(), universe.snapshot(&state).unwrap())
         });
     assert_eq!((alone.0, shared.0), (false, true));
     assert!(alone.1 == shared.1);
@@ -256,9 +267,9 @@ fn a_small_memory_limit_gives_the_same_cells() {
     let acorn: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
     for engine in ENGINES {
         let tight = Limits { memory_bytes: Some(8 << 20), ..with(Some(engine), 2) };
-        let (mut universe, start) = Universe::of(&acorn, &tight, Tuning::default()).unwrap();
+        let (mut universe, start) = open(&acorn, &tight, Tuning::default());
         let end = universe.advance(&start, &5206u32.into()).unwrap();
-        assert!(universe.store.bytes() + universe.streams.bytes() < 2 << 20, "{engine:?}");
+        assert!(universe.budget().memory().held_bytes() < 3 << 20, "{engine:?}");
         assert_eq!(universe.snapshot(&end).unwrap().population(), 633u32.into(), "{engine:?}");
     }
 }
@@ -272,69 +283,49 @@ fn a_pattern_that_outgrows_its_memory_stops() {
 }
 
 #[test]
-fn a_cancelled_jump_leaves_the_universe_usable() {
-    let cancel = Arc::new(AtomicBool::new(true));
-    let limits = Limits { cancel: Some(cancel.clone()), ..Limits::default() };
-    let (mut universe, start) =
-        Universe::of(&Pattern::builtin("diehard").unwrap(), &limits, restless()).unwrap();
-    assert_eq!(universe.advance(&start, &130u8.into()).unwrap_err(), Stopped::Cancelled);
-    cancel.store(false, std::sync::atomic::Ordering::Relaxed);
-    assert!(universe.advance(&start, &130u8.into()).unwrap().is_empty());
-}
-
-#[test]
-fn a_compacted_table_holds_no_stale_node() {
-    let (mut table, mut ids) = (nodes::NodeTable::<2>::default(), Vec::new());
-    table.intern_all(&[[1u64, 1], [2, 2], [3, 3]], &mut ids, &mut (0..0)).unwrap();
-    table.compact([ids[2]].into_iter(), |node: [u64; 2]| node);
-    table.reindex(0).unwrap();
-    assert_eq!([1, 2, 3].map(|id| table.get::<[u64; 2]>(NodeId(id))), [[3, 3], [0, 0], [0, 0]]);
-}
-
-#[test]
-fn threads_that_race_to_intern_agree_on_every_id() {
-    let nodes: Vec<Quadrants> = (1..20_000).map(|n| [n % 7, n, 0, n / 3].map(NodeId)).collect();
-    for _ in 0..10 {
-        let mut table = NodeTable::<2>::default();
-        table.grow(22_000).unwrap();
-        let intern = || {
-            let (mut ids, mut spare) = (Vec::new(), 0..0);
-            table.intern_all(&nodes, &mut ids, &mut spare).unwrap();
-            ids
-        };
-        let ids = std::thread::scope(|scope| {
-            [(); 8].map(|()| scope.spawn(intern)).map(|thread| thread.join().unwrap())
-        });
-        assert!(ids.iter().all(|own| *own == ids[0]));
-        assert!(ids[0].iter().zip(&nodes).all(|(&id, node)| table.get::<Quadrants>(id) == *node));
+fn tiny_memory_gives_the_naive_cells() {
+    let (seed, rule): (_, Rule) =
+        (naive::cells(&Pattern::builtin("acorn").unwrap()), "B34/S234".parse().unwrap());
+    let soup =
+        &naive::run(&seed, &Rule::LIFE, 60) | &naive::moved(&naive::run(&seed, &Rule::LIFE, 90), (9, 5));
+    let expected = naive::run(&soup, &rule, 256);
+    for (engine, threads) in
+        [None, Some(Engine::Hashlife), Some(Engine::Streamlife)].into_iter().zip([1, 2, 1])
+    {
+        // The program itself is allowed 6 MiB of this, and each thread of a pool 768 KiB.
+        let tiny = with(engine, threads).with_memory_bytes((7000 + 1700 * (threads as u64 - 1)) << 10);
+        let (mut universe, start) = open(&naive::pattern(&soup, &rule), &tiny, Tuning::default());
+        let end = universe.advance(&start, &256u16.into()).unwrap();
+        assert!(engine.is_none() || universe.workspace().heap.collections() > 0, "{engine:?}");
+        assert!(naive::cells(&universe.snapshot(&end).unwrap()) == expected, "{engine:?}");
     }
 }
 
 #[test]
-fn threads_that_race_for_memo_entries_win_each_once() {
-    use memo::{Claim, Memo};
-    let squares: Vec<Quadrants> = (1..20_000).map(|n| [n, n % 5, n / 2, 1].map(NodeId)).collect();
-    for _ in 0..10 {
-        let mut memo = Memo::default();
-        memo.grow(22_000, None).unwrap();
-        let race = || {
-            let mut room = 0;
-            let wins = |square: &&Quadrants| match memo.claim(square, 0, &mut room).unwrap() {
-                Claim::Won(slot) => {
-                    memo.publish(slot, square[0]);
-                    true
+fn a_jump_that_is_cancelled_half_way_can_be_taken_up_again() {
+    let acorn = Pattern::builtin("acorn").unwrap();
+    let expected = naive::run(&naive::cells(&acorn), &Rule::LIFE, 512);
+    for (engine, threads) in ENGINES.into_iter().flat_map(|engine| [(engine, 1), (engine, 2)]) {
+        // Every look at this clock is time for a progress report, and every tenth report cancels the job.
+        let (cancel, reports) = (Arc::new(AtomicBool::new(false)), AtomicU32::new(0));
+        let flag = cancel.clone();
+        let limits = (with(Some(engine), threads).with_cancel(cancel.clone()))
+            .with_progress(move |_| flag.store(reports.fetch_add(1, Relaxed) % 10 == 9, Relaxed));
+        let budget = Budget::with_clock(&limits, Clock::ticking(Duration::from_millis(200)));
+        let tuning = Tuning { lookups_per_pause: 100, lookups_alone: 0, ..Tuning::default() };
+        let (mut universe, mut state) = Universe::of(&acorn, Purpose::Run, &budget, tuning).unwrap();
+        let mut cancellations = 0;
+        while state.generation < 512u16.into() {
+            match universe.jump(&state, &512u16.into()) {
+                Ok(later) => state = later,
+                Err(stopped) => {
+                    assert_eq!(stopped, Stopped::Cancelled);
+                    cancellations += 1;
+                    cancel.store(false, Relaxed);
                 }
-                Claim::Known(result) => {
-                    assert_eq!(result, square[0]);
-                    false
-                }
-                Claim::Pending(_) => false,
-            };
-            squares.iter().filter(wins).count()
-        };
-        let wins = std::thread::scope(|scope| {
-            [(); 8].map(|()| scope.spawn(race)).map(|thread| thread.join().unwrap())
-        });
-        assert_eq!(wins.iter().sum::<usize>(), squares.len());
+            }
+        }
+        assert!(cancellations > 0, "{engine:?}");
+        assert!(naive::cells(&universe.export(&state).unwrap()) == expected, "{engine:?}");
     }
 }

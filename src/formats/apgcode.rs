@@ -2,8 +2,9 @@
 
 use super::error::{Fault, Problem};
 use super::heading::Heading;
-use super::text::{comment, data_lines, lines};
+use super::text::{Text, comment};
 use crate::pattern::{Cell, Tree, wechsler};
+use std::sync::Arc;
 
 /// Whether `text` is meant as a code, even one that holds no cells.
 pub(crate) fn is_apgcode(text: &str) -> bool {
@@ -13,10 +14,10 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     if kind == prefix { ["ov", "zz"].contains(&kind) } else { ["xs", "xp", "xq", "yl"].contains(&kind) }
 }
 
-pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
-    lines(text).filter_map(comment).try_for_each(|note| heading.add_comment_line(note))?;
-    let code = data_lines(text).next().unwrap_or(text);
-    if let Some(second) = data_lines(text).nth(1) {
+pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree>, Fault<'a>> {
+    text.lines().filter_map(comment).try_for_each(|note| heading.add_comment_line(note))?;
+    let code = text.data_lines().next().unwrap_or(text.all);
+    if let Some(second) = text.data_lines().nth(1) {
         return Err(Problem::Expected("one apgcode in a file, and nothing after it").at(second));
     }
     let (prefix, body) = code.split_once('_').unwrap_or((code, code));
@@ -26,7 +27,7 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fau
     if let Some(at) = body.find('_') {
         return Err(Problem::Apgcode("has a second `_`, so it has more than two states").at(&body[at..]));
     }
-    heading.allowance.check(2 * 5 * size_of::<Cell>() * body.len()).map_err(|problem| problem.at(code))?;
+    let _memory = heading.budget.reserve(5 * size_of::<Cell>() * body.len())?;
     let cells = wechsler::decode(body)
         .map_err(|rest| Problem::unexpected(rest, "a digit or letter of an apgcode"))?;
     if prefix[1..].strip_prefix(['s', 'S']).is_some_and(|population| population.parse() != Ok(cells.len())) {
@@ -35,5 +36,5 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fau
     if body.is_empty() {
         return Err(Problem::Apgcode("ends at its `_`").at(body));
     }
-    heading.place_cells(cells).map_err(|problem| problem.at(code))
+    Ok(heading.place_cells(cells)?)
 }

@@ -1,7 +1,7 @@
 //! What can be wrong with a pattern file, and where.
 
+use crate::budget::Stopped;
 use crate::pattern::{MAX_LEVEL, RuleError};
-use nom::Offset;
 use std::fmt;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,9 +11,11 @@ pub(crate) enum Problem {
     #[error("the gzip stream is damaged or cut short: {0}")]
     Gzip(std::io::Error),
     #[error("the text is larger than the limit of {limit_bytes} bytes")]
-    TooLarge { limit_bytes: u64 },
+    TooLarge { limit_bytes: usize },
     #[error("reading it takes more than {} MiB of memory", .limit_bytes >> 20)]
     OutOfMemory { limit_bytes: u64 },
+    #[error("{0} while reading it")]
+    Stopped(Stopped),
     #[error("the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text")]
     NotText,
     #[error("no pattern found: the file is empty or holds only comments")]
@@ -48,10 +50,19 @@ pub(crate) enum Problem {
     BadLevel,
 }
 
+impl From<Stopped> for Problem {
+    fn from(stopped: Stopped) -> Self {
+        match stopped {
+            Stopped::OutOfMemory { limit_bytes } => Self::OutOfMemory { limit_bytes },
+            _ => Self::Stopped(stopped),
+        }
+    }
+}
+
 impl Problem {
     /// Blames the start of `place`, a slice of the file's text.
     pub fn at(self, place: &str) -> Fault<'_> {
-        Fault { problem: self, place }
+        Fault { problem: self, place: Some(place) }
     }
 
     /// Blames the first character of `place`.
@@ -64,31 +75,57 @@ impl Problem {
     }
 }
 
+/// A problem, with its place in the text if it has one.
 pub(crate) struct Fault<'a> {
     problem: Problem,
-    place: &'a str,
+    place: Option<&'a str>,
 }
 
-/// The line of `text`, from 1, in which its slice `place` starts.
-fn line_of(text: &str, place: &str) -> usize {
-    let before = &text[..text.offset(place)];
-    1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+impl<T: Into<Problem>> From<T> for Fault<'_> {
+    fn from(problem: T) -> Self {
+        Self { problem: problem.into(), place: None }
+    }
 }
 
-impl Fault<'_> {
-    pub fn locate_in(self, text: &str) -> ReadError {
+/// The number of line ends, each of which is LF, CRLF or CR.
+pub(super) fn count_line_ends(bytes: &[u8]) -> usize {
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n'));
+    memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
+}
+
+/// Some lines of a file, and how many come before them.
+#[derive(Clone, Copy)]
+pub(crate) struct Excerpt<'a> {
+    pub text: &'a str,
+    pub lines_before: usize,
+}
+
+impl<'a> Excerpt<'a> {
+    /// `text` is a slice of this excerpt.
+    pub fn part(self, text: &'a str) -> Self {
+        Self { text, lines_before: self.locate(text).map_or(0, |location| location.line - 1) }
+    }
+
+    /// Where `place` starts, if it is a slice of the text.
+    fn locate(self, place: &str) -> Option<Location> {
         const CONTEXT_CHARS: usize = 40;
-        let (before, after) = text.split_at(text.offset(self.place));
-        let line = line_of(text, self.place);
-        let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let (before, after) =
+            self.text.split_at_checked(place.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?)?;
+        let line = self.lines_before + count_line_ends(before.as_bytes()) + 1;
+        let before = &before[memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |end| end + 1)..];
         let column = before.chars().count();
-        let location = Location {
+        Some(Location {
             line,
             column: column + 1,
             before: before.chars().skip(column.saturating_sub(CONTEXT_CHARS)).collect(),
             after: after.chars().take(CONTEXT_CHARS).take_while(|c| !matches!(c, '\n' | '\r')).collect(),
-        };
-        ReadError { problem: Box::new(self.problem), location: Some(location), late_header: None }
+        })
+    }
+}
+
+impl Fault<'_> {
+    pub fn locate_in(self, excerpt: Excerpt) -> ReadError {
+        ReadError { location: self.place.and_then(|place| excerpt.locate(place)), ..self.problem.into() }
     }
 }
 
@@ -110,9 +147,28 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    /// `header` is a slice of `text`.
-    pub(super) fn with_late_header(self, text: &str, header: Option<&str>) -> Self {
-        Self { late_header: header.map(|header| line_of(text, header)), ..self }
+    /// Blames a whole line, whose text is no longer at hand.
+    pub(super) fn at_line(problem: Problem, line: usize) -> Self {
+        let location = Location { line, column: 1, before: String::new(), after: String::new() };
+        Self { location: Some(location), ..problem.into() }
+    }
+
+    /// `header` is a slice of the excerpt.
+    pub(super) fn with_late_header(self, excerpt: Excerpt, header: Option<&str>) -> Self {
+        Self { late_header: header.and_then(|header| Some(excerpt.locate(header)?.line)), ..self }
+    }
+
+    pub(crate) fn into_problem(self) -> Problem {
+        *self.problem
+    }
+
+    /// The limit that ended the reading, if the file itself may be sound.
+    pub fn stopped(&self) -> Option<Stopped> {
+        match *self.problem {
+            Problem::OutOfMemory { limit_bytes } => Some(Stopped::OutOfMemory { limit_bytes }),
+            Problem::Stopped(stopped) => Some(stopped),
+            _ => None,
+        }
     }
 
     /// The line at fault, counted from 1, unless the fault lies with the whole file.
@@ -128,13 +184,20 @@ impl ReadError {
     /// The file's own text just before the fault, and from the fault on, within its line.
     /// It may hold control characters.
     pub fn excerpt(&self) -> Option<(&str, &str)> {
-        self.location.as_ref().map(|location| (&*location.before, &*location.after))
+        let parts = self.location.as_ref().map(|location| (&*location.before, &*location.after));
+        parts.filter(|&parts| parts != ("", ""))
     }
 }
 
 impl From<Problem> for ReadError {
     fn from(problem: Problem) -> Self {
         Self { problem: Box::new(problem), location: None, late_header: None }
+    }
+}
+
+impl From<Stopped> for ReadError {
+    fn from(stopped: Stopped) -> Self {
+        Problem::from(stopped).into()
     }
 }
 
@@ -158,13 +221,22 @@ impl std::error::Error for ReadError {}
 pub enum WriteError {
     /// The destination failed.
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
     /// The file name does not say which format to use.
     #[error("the name must end in .rle, .cells, .lif or .mc, with or without .gz")]
     UnknownFormat,
     /// The pattern is past the format's limit, which the text states. Nothing was written.
     #[error("the pattern is too large for {0}; macrocell (.mc) holds any pattern")]
     TooLarge(&'static str),
+    /// The writing met a limit of its budget.
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}
+
+impl From<std::io::Error> for WriteError {
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().map_or_else(Self::Io, Self::Stopped)
+    }
 }
 
 /// Something that did not stop a read or a write, but that the user should hear of.

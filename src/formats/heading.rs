@@ -1,8 +1,8 @@
 //! What a file says besides its cells: rule, position, generation and notes.
 
-use super::allowance::Allowance;
 use super::error::{Fault, Problem, Warning};
 use super::text::split_word;
+use crate::budget::{Budget, Reservation};
 use crate::pattern::{Bounds, Cell, Notes, Pattern, Rule, Tree, parse_integer};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -15,11 +15,11 @@ const LONGEST_NOTE_BYTES: usize = 8000;
 const BYTES_PER_NOTE: usize = 80;
 
 /// Filled in by a format's reader.
-#[derive(Default)]
 pub(crate) struct Heading {
     /// Replaces the file's rule, which then need not be one that we can run.
-    pub forced_rule: Option<Rule>,
-    pub allowance: Allowance,
+    forced_rule: Option<Rule>,
+    pub budget: Budget,
+    note_memory: Reservation,
     rule: Option<Rule>,
     highest_marked_state: u8,
     pub corner: Option<[BigInt; 2]>,
@@ -31,6 +31,21 @@ pub(crate) struct Heading {
 }
 
 impl Heading {
+    pub fn new(forced_rule: Option<Rule>, budget: &Budget) -> Self {
+        Self {
+            forced_rule,
+            budget: budget.clone(),
+            note_memory: budget.reservation(),
+            rule: None,
+            highest_marked_state: 1,
+            corner: None,
+            rle_size: None,
+            generation: BigUint::ZERO,
+            notes: Notes::default(),
+            warnings: Vec::new(),
+        }
+    }
+
     pub fn set_rule<'a>(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
         self.highest_marked_state = self.highest_marked_state.max(Rule::highest_state(text));
         self.notes.had_marks = self.highest_state() > 1;
@@ -52,10 +67,10 @@ impl Heading {
     }
 
     /// For formats that give each cell's own position.
-    pub fn place_cells(&mut self, cells: Vec<Cell>) -> Result<Tree, Problem> {
-        let Pattern { tree, corner, .. } = Pattern::from_list(cells, |bytes| self.allowance.check(bytes))?;
+    pub fn place_cells(&mut self, cells: Vec<Cell>) -> Result<Arc<Tree>, Problem> {
+        let Pattern { tree, corner, .. } = Pattern::from_list(cells, &self.budget)?;
         self.corner = Some(corner);
-        Ok(Arc::unwrap_or_clone(tree))
+        Ok(tree)
     }
 
     pub fn set_generation<'a>(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
@@ -89,8 +104,7 @@ impl Heading {
 
     /// The first note tagged `N` is the name, and the first tagged `O` the author. The others are comments.
     pub fn add_note<'a>(&mut self, tag: &str, text: &'a str) -> Result<(), Fault<'a>> {
-        self.allowance = self.allowance.after(BYTES_PER_NOTE + text.len());
-        self.allowance.check(0).map_err(|problem| problem.at(text))?;
+        self.note_memory.grow(BYTES_PER_NOTE + text.len())?;
         let (line, mut rest) = split_long(text.trim_end());
         match tag {
             "N" if self.notes.name.is_none() => self.notes.name = Some(line.trim().into()),
@@ -107,10 +121,10 @@ impl Heading {
     }
 
     pub fn highest_state(&self) -> u8 {
-        self.highest_marked_state.max(1)
+        self.highest_marked_state
     }
 
-    pub fn into_pattern(self, tree: Tree) -> Result<(Pattern, Vec<Warning>), Problem> {
+    pub fn into_pattern(self, tree: Arc<Tree>) -> Result<(Pattern, Vec<Warning>), Problem> {
         let rule = self.forced_rule.or(self.rule).unwrap_or_default();
         let in_grid = rule.grid.zip(self.rle_size).map(|(grid, size)| {
             let fits = |axis: usize| {
@@ -125,7 +139,7 @@ impl Heading {
         let pattern = Pattern {
             rule,
             generation: self.generation,
-            notes: self.notes.into(),
+            notes: Notes { _memory: Some(self.note_memory), ..self.notes }.into(),
             ..Pattern::new(tree, self.corner.or(in_grid).unwrap_or_default())
         };
         if pattern.fits_grid() {

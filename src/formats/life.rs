@@ -1,12 +1,13 @@
 //! Life 1.05, which is blocks of rows, and Life 1.06, which is a cell to a line.
 
-use super::MAX_WRITTEN_CELLS;
 use super::error::{Fault, Problem, Warning, WriteError};
 use super::heading::{Heading, losses, split_tag};
-use super::text::{is_live, lines, split_word};
+use super::sizes::MAX_WRITTEN_CELLS;
+use super::text::{Text, is_live, split_word};
 use crate::pattern::{Cell, Pattern, Tree};
 use num_bigint::BigInt;
 use std::io::Write;
+use std::sync::Arc;
 
 /// It leaves room for the width of any row.
 const MAX_COORDINATE: u64 = 1 << 62;
@@ -19,14 +20,14 @@ fn read_point(text: &str) -> Result<Cell, Fault<'_>> {
         .ok_or(Problem::Expected("a position: two whole numbers of at most 2^62").at(text))
 }
 
-pub(crate) fn read_blocks<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
+pub(crate) fn read_blocks<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree>, Fault<'a>> {
     let (mut left, mut y) = (0, 0);
     read_lines(text, heading, |line, cells| {
         if let Some(position) = line.strip_prefix('#').map(|line| split_tag(line).1) {
             (left, y) = if position.is_empty() { (0, 0) } else { read_point(position)? };
             return Ok(());
         }
-        for (at, symbol) in line.char_indices() {
+        for (at, symbol) in line.char_indices().take_while(|_| text.toll.pay()) {
             match symbol {
                 '.' => {}
                 _ if is_live(symbol) => cells.push((left + at as i64, y)),
@@ -38,30 +39,29 @@ pub(crate) fn read_blocks<'a>(text: &'a str, heading: &mut Heading) -> Result<Tr
     })
 }
 
-pub(crate) fn read_list<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
+pub(crate) fn read_list<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree>, Fault<'a>> {
     read_lines(text, heading, |line, cells| read_point(line).map(|cell| cells.push(cell)))
 }
 
 fn read_lines<'a>(
-    text: &'a str,
+    text: Text<'a>,
     heading: &mut Heading,
     mut read_data: impl FnMut(&'a str, &mut Vec<Cell>) -> Result<(), Fault<'a>>,
-) -> Result<Tree, Fault<'a>> {
-    let mut cells = Vec::new();
-    for line in lines(text).map(str::trim).filter(|line| !line.is_empty()) {
+) -> Result<Arc<Tree>, Fault<'a>> {
+    let (mut cells, mut memory) = (Vec::new(), heading.budget.reservation());
+    for line in text.filled_lines() {
         match line.strip_prefix('#').map(split_tag) {
             Some(("Life", _)) => {}
             Some(("N", "")) => heading.set_life().map_err(|problem| problem.at(line))?,
             Some(("R", rule)) => heading.set_rule(rule)?,
             Some((tag, _)) if tag != "P" => heading.add_comment_line(&line[1..])?,
             _ => {
-                let most_bytes = 2 * size_of::<Cell>() * (cells.len() + line.len());
-                heading.allowance.check(most_bytes).map_err(|problem| problem.at(line))?;
+                memory.cover(size_of::<Cell>() * (cells.len() + line.len()))?;
                 read_data(line, &mut cells)?;
             }
         }
     }
-    heading.place_cells(cells).map_err(|problem| problem.at(text))
+    Ok(heading.place_cells(cells)?)
 }
 
 pub(crate) fn write_list(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {

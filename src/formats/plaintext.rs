@@ -1,12 +1,13 @@
 //! Plaintext (`.cells`): a picture of the pattern, a character to a cell. With counts, it is dblife.
 
-use super::MAX_SIDE;
 use super::error::{Fault, Problem, Warning, WriteError};
 use super::heading::{Heading, losses, write_notes};
-use super::text::{comment, is_live, lines};
+use super::sizes::MAX_SIDE;
+use super::text::{Text, comment, is_live};
 use crate::pattern::{Pattern, Raster, Tree};
 use num_traits::ToPrimitive;
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
 const MAX_WRITTEN_AREA: u64 = 1_000_000_000;
 
@@ -15,8 +16,8 @@ pub(crate) fn after_cursor_command(line: &str) -> Option<&str> {
     line.trim_start_matches(|c: char| c.is_ascii_digit() || "hjkl ".contains(c)).strip_prefix('@')
 }
 
-pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fault<'a>> {
-    for line in lines(text).map(str::trim) {
+pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree>, Fault<'a>> {
+    for line in text.lines().map(str::trim) {
         let Some(note) = comment(line) else { continue };
         match note.trim_start().split_once(':') {
             Some(("Name", name)) => heading.add_note("N", name),
@@ -25,8 +26,8 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fau
             _ => heading.add_note("C", note),
         }?;
     }
-    let has_counts = text.trim_start().starts_with('!');
-    let mut rows = lines(text).filter(|line| comment(line).is_none()).map(str::trim_end).peekable();
+    let has_counts = text.all.trim_start().starts_with('!');
+    let mut rows = text.lines().filter(|line| comment(line).is_none()).map(str::trim_end).peekable();
     let first_row = rows.clone().find(|row| !row.is_empty()).and_then(after_cursor_command);
     if first_row.is_some() {
         rows.find(|row| !row.is_empty());
@@ -35,10 +36,10 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fau
     let indentation = |row: &str| row.chars().take_while(|c| c.is_whitespace()).count();
     let shared = rows.clone().filter(|row| !row.is_empty()).map(indentation).min().unwrap_or(0);
     let has_dots = rows.clone().any(|row| row.contains('.'));
-    let mut raster = Raster::new();
+    let mut raster = Raster::new(&heading.budget);
     for (row, y) in rows.zip(0..) {
         let (mut x, mut count) = (0u64, None::<u64>);
-        for (offset, symbol) in row.char_indices().skip(shared) {
+        for (offset, symbol) in row.char_indices().skip(shared).take_while(|_| text.toll.pay()) {
             if let Some(digit) = symbol.to_digit(10).filter(|_| has_counts) {
                 count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
                 continue;
@@ -47,19 +48,18 @@ pub(crate) fn read<'a>(text: &'a str, heading: &mut Heading) -> Result<Tree, Fau
             match symbol {
                 _ if end == x => return Err(Problem::ZeroCount.at(place)),
                 _ if end > MAX_SIDE => return Err(Problem::CountTooLarge.at(place)),
-                _ if is_live(symbol) => raster.add_run(y, x, end - 1),
+                _ if is_live(symbol) => raster.add_run(y, x, end - 1)?,
                 '.' => {}
                 ' ' if !has_dots => {}
                 _ => return Err(Problem::unexpected(place, "`.` or `O` in a plaintext row")),
             }
-            heading.allowance.check(raster.bytes()).map_err(|problem| problem.at(place))?;
             x = end;
         }
         if count.is_some() {
             return Err(Problem::Expected("`.` or `O` after this count").at(&row[row.len()..]));
         }
     }
-    Ok(raster.finish())
+    Ok(raster.finish()?.into())
 }
 
 pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {

@@ -1,9 +1,13 @@
 //! Round trips, and files as people save them.
 
 use super::*;
+use crate::budget::Budget;
 use crate::naive::{self, Cells, seeded};
 use crate::pattern::wechsler::{Outline, Strips};
+use crate::pattern::{Pattern, Rule};
+use flate2::write::GzEncoder;
 use proptest::prelude::*;
+use std::io::{self, Write};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
@@ -35,13 +39,13 @@ proptest! {
             prop_assert_eq!(warnings, []);
         }
         prop_assert_eq!(&naive::cells(&read(&written(&pattern, Format::Life106)).unwrap().0), &soup);
-        let list = crate::pattern::CellList::of(&pattern).unwrap();
+        let list = naive::list(&soup);
         let (area, mut codes) = (list.area(), Vec::new());
         for orientation in crate::pattern::Orientation::all() {
             let size = orientation.of_size(area.size());
             codes.push(Strips::new(list.iter().map(|&cell| orientation.place(cell, area)), size).encode());
         }
-        let outline = Outline::new(&crate::pattern::Bitmap::of(&list), area);
+        let outline = Outline::new(&Budget::unlimited(|budget| crate::pattern::Bitmap::of(&list, budget)), area);
         let lengths = [outline.transposed(), outline].map(|it| [false, true].map(|flip| it.least_lengths(flip)));
         for (code, &least) in codes.iter().zip([lengths[1], lengths[0]].as_flattened().as_flattened()) {
             prop_assert!(least == code.len() || (least < code.len() && code.contains("yz")), "{} {}", least, code);

@@ -1,10 +1,12 @@
 //! Identifies many files at once, and stores the results in batches.
 
+use super::error::LibraryError;
+use super::paths::source_of;
+use super::schema::Library;
 use super::sources::{Selection, Source};
 use super::store::{Change, Entry, hex};
-use super::{Library, LibraryError, source_of};
 use crate::report::facts::Facts;
-use lifequery::{Fate, Limits, Pattern, ReadOptions, Stopped, Warning, identify};
+use crate::{Budget, Fate, Limits, Pattern, Stopped, Warning, identify};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -67,20 +69,20 @@ fn examine(source: Source, library: &Library, limits: &Limits) -> Result<Report,
     if let Some((fate, is_unfinished)) = library.settled(&path, &digest, seconds(limits))? {
         return Ok(Report::Unchanged { fate, is_unfinished });
     }
-    let (mut limits, mut options) = (limits.clone(), ReadOptions::default());
-    limits.memory_bytes = Some(limits.memory_limit() - original.len() as u64);
-    options.memory_bytes = limits.memory_bytes;
-    let (pattern, warnings) = match Pattern::read(&original[..], &options) {
+    // Reading has no deadline, so that a large file is stored even if there is no time to identify it.
+    let budget = Budget::new(&Limits { timeout: None, ..limits.clone() });
+    let _memory = budget.reserve(original.len());
+    let (pattern, warnings) = match Pattern::read_within(&original[..], None, &budget) {
         Ok(read) if is_meant || !read.0.is_empty() => read,
         Ok(_) => return Ok(Report::Skipped),
         Err(error) => return refuse(error.to_string()),
     };
-    let identity = identify(&pattern, &limits);
+    let identity = identify(&pattern, &Limits { timeout: limits.timeout, ..budget.limits() });
     let unfinished_after = match identity.fate {
         // The next import may have more memory, whatever its time.
         Fate::Unknown { stopped: Stopped::OutOfMemory { .. }, .. } => Some(0.0),
-        Fate::Unknown { .. } => Some(seconds(&limits)),
-        _ => (!identity.left_out.is_empty()).then(|| seconds(&limits)),
+        Fate::Unknown { .. } => Some(seconds(limits)),
+        _ => (!identity.left_out.is_empty()).then(|| seconds(limits)),
     };
     Ok(Report::Changed(Change::Store(Box::new(Entry {
         source: path,
@@ -125,9 +127,7 @@ pub fn import(
     library.connection.pragma_update(None, "cache_size", -((cache_bytes >> 10) as i64))?;
     let memory =
         limits.memory_limit().saturating_sub(2 * BATCH_BYTES as u64 + cache_bytes).max(LEAST_JOB_BYTES / 2);
-    let cores =
-        limits.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let jobs = (memory / LEAST_JOB_BYTES).clamp(1, cores as u64);
+    let jobs = (memory / LEAST_JOB_BYTES).clamp(1, limits.thread_count() as u64);
     let mut each = limits.clone();
     (each.memory_bytes, each.threads) = (Some(memory / jobs), NonZeroUsize::new(1));
     let selection =

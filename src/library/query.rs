@@ -1,10 +1,12 @@
 //! Reading a library. What the user types is only ever a bound value.
 
+use super::error::LibraryError;
+use super::paths::{BUILTIN, IS_UNDER, source_meant};
+use super::schema::Library;
 use super::store::hex;
-use super::{BUILTIN, IS_UNDER, Library, LibraryError, source_meant};
 use crate::report::facts::Facts;
 use crate::report::speed::WantedSpeed;
-use lifequery::{BigUint, Identity};
+use crate::{BigUint, Identity};
 use rusqlite::types::Value;
 use rusqlite::{Row, params_from_iter};
 use std::path::Path;
@@ -68,7 +70,7 @@ pub struct Found {
 const FOUND: &str = "id, source, facts";
 
 fn found(row: &Row) -> Result<Found, LibraryError> {
-    let facts = serde_json::from_str(&row.get::<_, String>(2)?)?;
+    let facts = Facts::from_line(&row.get::<_, String>(2)?)?;
     Ok(Found { id: row.get(0)?, facts: Facts { source: row.get(1)?, ..facts } })
 }
 

@@ -1,6 +1,6 @@
 //! Opening a library, and bringing its tables up to date.
 
-use super::{Library, LibraryError};
+use super::error::LibraryError;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use std::path::Path;
 use std::time::Duration;
@@ -12,6 +12,10 @@ const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Life");
 
 /// Another import holds the file for a second at a time, but a merge may take minutes.
 const PATIENCE: Duration = Duration::from_secs(3600);
+
+pub struct Library {
+    pub(super) connection: Connection,
+}
 
 fn format_of(connection: &Connection) -> Result<usize, LibraryError> {
     const QUERY: &str = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)

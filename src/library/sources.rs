@@ -1,8 +1,7 @@
 //! The files of an import: those given, those in folders, and the members of zip archives.
 
-use super::store::stem;
-use super::{BUILTIN, source_of};
-use lifequery::{Format, Pattern};
+use super::paths::{BUILTIN, source_of, stem};
+use crate::{Format, Pattern};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::iter::once;

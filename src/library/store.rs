@@ -1,10 +1,11 @@
 //! Every change to a library. Each is one transaction, so a kill leaves the library sound.
 
-use super::{IS_UNDER, Library, LibraryError};
+use super::error::LibraryError;
+use super::paths::{IS_UNDER, stem};
+use super::schema::Library;
 use crate::report::{digits, facts::Facts};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params_from_iter};
-use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 /// `source`, `digest`, `imported_at` and `unfinished_after` come first: they decide which row stays.
@@ -29,12 +30,6 @@ pub enum Change {
 
 pub fn hex(hash: u128) -> String {
     format!("{hash:032x}")
-}
-
-/// A file's name without its extension, or its two if it is packed.
-pub fn stem(file: &str) -> &str {
-    let unpacked = file.strip_suffix(".gz").or(file.strip_suffix(".GZ")).unwrap_or(file);
-    Path::new(unpacked).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
 }
 
 impl Entry {

@@ -5,6 +5,7 @@
 use super::cell_list::CellList;
 use super::point::{Area, Point};
 use super::rule::{Neighbourhood, Table, mirrored};
+use crate::budget::{Budget, Stopped};
 
 /// A word has this many columns of its own, and room for one more on either side.
 const COLUMNS: i64 = 62;
@@ -127,24 +128,32 @@ impl Word {
 }
 
 impl Bitmap {
-    pub fn of(cells: &CellList) -> Self {
-        Self::labelled(cells, |_| 0)
+    /// The most that a word takes during `step`, with its share of the two results.
+    pub const WORKING_BYTES_PER_WORD: usize = 5 * size_of::<Word>() + 2 * size_of::<Line>();
+
+    pub fn of(cells: &CellList, budget: &Budget) -> Result<Self, Stopped> {
+        Self::labelled(cells, |_| 0, budget)
     }
 
     /// `label` takes an index of `cells`.
-    pub fn labelled(cells: &CellList, label: impl Fn(usize) -> usize) -> Self {
-        let word = |(index, cell): (usize, &Point)| {
-            let bit = 1 + (cell.x - FIRST_COLUMN).rem_euclid(COLUMNS);
-            Word { corner: Point { x: cell.x - bit, ..*cell }, cells: 1 << bit, label: label(index) }
-        };
-        let mut words: Vec<Word> = cells.iter().enumerate().map(word).collect();
-        words.dedup_by(|next, kept| {
-            let is_same = (next.corner, next.label) == (kept.corner, kept.label);
-            kept.cells |= if is_same { next.cells } else { 0 };
-            is_same
-        });
-        words.sort_by_key(|word| word.corner.x);
-        Self(words)
+    pub fn labelled(
+        cells: &CellList,
+        label: impl Fn(usize) -> usize,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let (mut words, mut indices) = (Vec::<Word>::with_capacity(cells.len().min(64)), 0..);
+        for piece in budget.pieces(cells, 1) {
+            for (cell, label) in piece?.iter().zip(indices.by_ref().map(&label)) {
+                let bit = 1 + (cell.x - FIRST_COLUMN).rem_euclid(COLUMNS);
+                let corner = Point { x: cell.x - bit, ..*cell };
+                match words.last_mut() {
+                    Some(last) if (last.corner, last.label) == (corner, label) => last.cells |= 1 << bit,
+                    _ => words.push(Word { corner, cells: 1 << bit, label }),
+                }
+            }
+        }
+        budget.sort_by_key(&mut words, order)?;
+        Ok(Self(words))
     }
 
     pub fn words(&self) -> &[Word] {
@@ -160,8 +169,8 @@ impl Bitmap {
         self.0.iter().flat_map(Word::points)
     }
 
-    pub fn list(&self) -> CellList {
-        self.points().collect()
+    pub fn list(&self, budget: &Budget) -> Result<CellList, Stopped> {
+        CellList::sorted(budget.collect(self.points())?, budget)
     }
 
     pub fn population(&self) -> usize {
@@ -199,14 +208,20 @@ impl Bitmap {
     pub fn step(
         &self,
         table: &Table,
-        mut meet: impl FnMut(Neighbourhood, &[(usize, Neighbourhood)]),
-    ) -> [Self; 2] {
+        budget: &Budget,
+        mut meet: impl FnMut(Neighbourhood, &[(usize, Neighbourhood)]) -> Result<(), Stopped>,
+    ) -> Result<[Self; 2], Stopped> {
+        const LINES_PER_PAYMENT: usize = 1024;
+        budget.spend(4 * self.0.len())?;
         let (words, counts) = (self.overlapped(), table.counts());
         let (lines, has_one_label) =
             (lines_of(&words), words.iter().all(|word| word.label == words[0].label));
         let [mut next, mut changes] = [(); 2].map(|()| Vec::with_capacity(lines.len()));
         let (mut groups, mut parts) = (Vec::<Group>::new(), Vec::new());
-        for [above, line, below, end] in lines[1..].array_windows() {
+        for ([above, line, below, end], count) in lines[1..].array_windows().zip(1usize..) {
+            if count.is_multiple_of(LINES_PER_PAYMENT) {
+                budget.spend(4 * LINES_PER_PAYMENT)?;
+            }
             let (corner, rows) = (line.corner, [above.cells, line.cells, below.cells]);
             let lives = match counts {
                 Some(counts) => next_by_counts(rows, counts),
@@ -220,6 +235,7 @@ impl Bitmap {
                 add_unless_empty(&mut next, Word { corner, cells: lives, label: around[0].label });
                 continue;
             }
+            budget.spend(4 * around.len())?;
             groups.clear();
             for word in around {
                 let known = groups.iter().position(|group| group.label == word.label);
@@ -240,23 +256,19 @@ impl Bitmap {
                         .map(|group| (group.label, neighbourhood(group.rows, bit)))
                         .filter(|part| part.1 != 0),
                 );
-                meet(neighbourhood(rows, bit), &parts);
+                meet(neighbourhood(rows, bit), &parts)?;
             }
         }
-        [next, changes].map(Self)
+        Ok([next, changes].map(Self))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::naive;
+    use crate::naive::{self, list};
     use proptest::prelude::*;
     use std::collections::BTreeMap;
-
-    fn list(cells: &naive::Cells) -> CellList {
-        cells.iter().map(|&(x, y)| Point { x, y }).collect()
-    }
 
     /// A soup anywhere across the ends of words.
     fn soup() -> impl Strategy<Value = naive::Cells> {
@@ -269,8 +281,8 @@ mod tests {
         #[test]
         fn steps_like_the_naive_model(cells in soup(), rule in naive::rule_without_b0(), labels in 1..9usize) {
             let expected = naive::step(&cells, &rule);
-            let [next, changes] = Bitmap::labelled(&list(&cells), |index| index % labels).step(&rule.table, |_, _| ());
-            prop_assert_eq!([next.list(), changes.list()], [list(&expected), list(&(&expected ^ &cells))]);
+            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index| index % labels, budget)?.step(&rule.table, budget, |_, _| Ok(())));
+            prop_assert_eq!([&next, &changes].map(|bitmap| Budget::unlimited(|budget| bitmap.list(budget))), [list(&expected), list(&(&expected ^ &cells))]);
             prop_assert_eq!((next.population(), next.area()), (expected.len(), list(&expected).area()));
         }
 
@@ -284,10 +296,11 @@ mod tests {
                 }
             }
             let mut met = Vec::new();
-            let [next, _] = Bitmap::labelled(&cells, |index| index % labels).step(&Table::LIFE, |all, parts| {
+            let [next, _] = Budget::unlimited(|budget| Bitmap::labelled(&cells, |index| index % labels, budget)?.step(&Table::LIFE, budget, |all, parts| {
                 assert_eq!(all, parts.iter().map(|part| part.1).sum::<usize>());
                 met.push(BTreeMap::from_iter(parts.iter().copied()));
-            });
+                Ok(())
+            }));
             prop_assert!(next.words().iter().all(|word| word.points().all(|at| expected[&at].contains_key(&word.label))));
             let mut expected = Vec::from_iter(expected.into_values().filter(|parts| parts.len() > 1));
             [&mut met, &mut expected].into_iter().for_each(|all| all.sort());

@@ -1,7 +1,8 @@
 //! Patterns as sorted lists, for the work that looks at every cell.
 
-use super::Pattern;
 use super::point::{Area, Point};
+use super::value::Pattern;
+use crate::budget::{Budget, Stopped};
 use disjoint::DisjointSet;
 use std::ops::{Deref, Range};
 
@@ -16,6 +17,7 @@ impl Deref for CellList {
     }
 }
 
+/// For short lists. `CellList::sorted` can be stopped.
 impl FromIterator<Point> for CellList {
     fn from_iter<Cells: IntoIterator<Item = Point>>(cells: Cells) -> Self {
         let mut cells = Vec::from_iter(cells);
@@ -26,18 +28,33 @@ impl FromIterator<Point> for CellList {
 }
 
 impl CellList {
-    /// `None` if a cell is too far out for a `Point`.
-    pub fn of(pattern: &Pattern) -> Option<Self> {
-        if pattern.is_empty() {
-            return Some(Self::default());
-        }
-        let Area { first, .. } = pattern.area()?;
-        let cells = pattern.cells_in_box().map(|(x, y)| first + Point { x: x as i64, y: y as i64 });
-        Some(Self(cells.collect()))
+    pub fn sorted(mut cells: Vec<Point>, budget: &Budget) -> Result<Self, Stopped> {
+        budget.sort_by_key(&mut cells, |&cell| cell)?;
+        cells.dedup();
+        Ok(Self(cells))
     }
 
-    pub fn to_pattern(&self) -> Pattern {
-        Pattern::from_cells(self.iter().map(|cell| (cell.x, cell.y)))
+    /// `None` if a cell is too far out for a `Point`. The caller reserves the memory.
+    pub fn of(pattern: &Pattern, budget: &Budget) -> Result<Option<Self>, Stopped> {
+        let Some(Area { first, .. }) = pattern.area() else {
+            return Ok(pattern.is_empty().then(Self::default));
+        };
+        let points = pattern.cells_in_box().map(|(x, y)| first + Point { x: x as i64, y: y as i64 });
+        Ok(Some(Self(budget.collect(points)?)))
+    }
+
+    pub fn to_pattern(&self, budget: &Budget) -> Result<Pattern, Stopped> {
+        let _memory = budget.reserve(size_of_val(&self[..]))?;
+        Pattern::from_list(budget.map(self, |cell| (cell.x, cell.y))?, budget)
+    }
+
+    /// The cells for which `keep` holds.
+    pub fn filtered(&self, keep: impl Fn(Point) -> bool, budget: &Budget) -> Result<Self, Stopped> {
+        let mut kept = Vec::new();
+        for piece in budget.pieces(self, 2) {
+            kept.extend(piece?.iter().filter(|&&cell| keep(cell)));
+        }
+        Ok(Self(kept))
     }
 
     /// The bounding box. That of no cells is the origin.
@@ -88,10 +105,11 @@ impl CellList {
     }
 
     /// The groups that chains of cells link, with no link longer than `reach`.
-    pub fn clusters(&self, reach: i64) -> Vec<Self> {
+    pub fn clusters(&self, reach: i64, budget: &Budget) -> Result<Vec<Self>, Stopped> {
         let (mut links, rows) = (DisjointSet::with_len(self.len()), self.rows());
         for (at, (y, row)) in rows.iter().enumerate() {
             for (_, near) in rows[at..].iter().take_while(|below| below.0 - y <= reach) {
+                budget.spend(row.len() + near.len())?;
                 // The nearest cell on either side will do: those beyond it are linked along their row.
                 let mut east = near.start;
                 for cell in row.clone() {
@@ -106,12 +124,22 @@ impl CellList {
                 }
             }
         }
-        self.split(&links)
+        self.split(&links, budget)
     }
 
     /// The cells of each set of indices, in the order of their first cells.
-    pub fn split(&self, sets: &DisjointSet) -> Vec<Self> {
-        sets.sets().into_iter().map(|set| set.into_iter().map(|index| self[index]).collect()).collect()
+    pub fn split(&self, sets: &DisjointSet, budget: &Budget) -> Result<Vec<Self>, Stopped> {
+        let (mut parts, mut part_of_root) = (Vec::<Self>::new(), vec![usize::MAX; self.len()]);
+        for (index, &cell) in self.iter().enumerate() {
+            let part = &mut part_of_root[sets.root_of(index)];
+            if *part == usize::MAX {
+                *part = parts.len();
+                parts.push(Self::default());
+            }
+            parts[*part].0.push(cell);
+            budget.spend(2)?;
+        }
+        Ok(parts)
     }
 }
 
@@ -121,10 +149,6 @@ mod tests {
     use crate::naive;
     use proptest::prelude::*;
 
-    fn list(cells: &naive::Cells) -> CellList {
-        cells.iter().map(|&(x, y)| Point { x, y }).collect()
-    }
-
     proptest! {
         #![proptest_config(naive::seeded(200))]
 
@@ -133,14 +157,14 @@ mod tests {
             cells in prop::collection::btree_set((0..30i64, 0..30i64), 0..40),
             reach in 1..6i64,
         ) {
-            let cells = list(&cells);
+            let cells = naive::list(&cells);
             let mut links = DisjointSet::with_len(cells.len());
             for (a, b) in (0..cells.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
                 if (cells[a] - cells[b]).length() <= reach {
                     links.join(a, b);
                 }
             }
-            prop_assert_eq!(cells.clusters(reach), cells.split(&links));
+            prop_assert_eq!(Budget::unlimited(|budget| cells.clusters(reach, budget)), Budget::unlimited(|budget| cells.split(&links, budget)));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Exact counts, as people spell them.
 
+use crate::budget::MAX_COUNT_BITS;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n};
 use nom::character::complete::{char, digit1, one_of, space0};
@@ -10,8 +11,6 @@ use nom::{IResult, Parser};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
-/// Counts stay below 2 to this power. The cost of a run grows with the square of it.
-pub(crate) const MAX_COUNT_BITS: u64 = 100_000;
 /// The greatest level, and the most bits of a position or a generation, in a file. It leaves room to
 /// read back what the longest run writes.
 pub(crate) const MAX_LEVEL: usize = MAX_COUNT_BITS as usize + 100;

@@ -1,10 +1,12 @@
 //! What a picture needs: how full each pixel's square of cells is.
 
-use super::Pattern;
 use super::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, NodeId, Nodes};
+use super::tree::Tree;
+use super::value::Pattern;
+use crate::budget::{Budget, Reservation, Stopped};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
-use std::ops::Shl;
+use std::ops::{Range, Shl};
 
 /// A node with its corner, counted from the picture's.
 type Placed<T> = (NodeId, [T; 2]);
@@ -19,38 +21,98 @@ impl Pattern {
     /// The cost follows the pixels and the pattern's distinct parts, not its cells. For that, from 16 cells
     /// a pixel on, the pattern may be drawn less than a pixel up and left of its place.
     pub fn densities(&self, x: &BigInt, y: &BigInt, zoom_out: u32, width: u32, height: u32) -> Vec<f32> {
-        let zoom_out = zoom_out as usize;
-        // Positions count in units: pixels, or cells where a leaf covers several pixels.
-        let (unit, shift) = if zoom_out < LEAF_LEVEL { (0, zoom_out) } else { (zoom_out, 0) };
-        let size = [width, height].map(|pixels| i64::from(pixels) << shift);
-        let lowest = unit.max(LEAF_LEVEL);
-        let top = self.tree.root().level.max(lowest);
-        let middle = top.min(unit + SMALL_BITS);
+        Budget::unlimited(|budget| {
+            Densities::new(self, [x, y], zoom_out, [width, height], budget)?.rows(0..height)
+        })
+    }
+}
 
-        let corner = [&self.corner[0] - x, &self.corner[1] - y].map(|along| along >> unit);
-        let root = Vec::from_iter((!self.is_empty()).then_some((NodeId(1), corner)));
-        let large = self.descend(root, top, middle, unit, size.map(BigInt::from));
+/// The pixels of `Pattern::densities`, a few rows at a time.
+pub(crate) struct Densities<'a> {
+    tree: &'a Tree,
+    budget: &'a Budget,
+    /// Positions count in units of 2^`unit_log2` cells: in pixels, or in cells if a leaf covers several pixels.
+    unit_log2: usize,
+    /// A pixel is 2^`pixel_log2` units wide.
+    pixel_log2: usize,
+    width: u32,
+    /// The few nodes of `level` that reach into the picture.
+    nodes: Vec<Placed<i64>>,
+    level: usize,
+    /// If a unit is a pixel, the share of live cells in each node of that size.
+    shares: Vec<f32>,
+    _memory: Reservation,
+}
+
+impl<'a> Densities<'a> {
+    /// What `rows` takes for each pixel, with the node that may stand there and its parent.
+    pub const BYTES_PER_PIXEL: usize = size_of::<f32>() + 2 * size_of::<Placed<i64>>();
+
+    pub fn new(
+        pattern: &'a Pattern,
+        corner: [&BigInt; 2],
+        zoom_out: u32,
+        size: [u32; 2],
+        budget: &'a Budget,
+    ) -> Result<Self, Stopped> {
+        let (tree, zoom_out) = (&*pattern.tree, zoom_out as usize);
+        let (unit_log2, pixel_log2) = if zoom_out < LEAF_LEVEL { (0, zoom_out) } else { (zoom_out, 0) };
+        let top = tree.root().level.max(unit_log2);
+        let memory = budget.reserve(if unit_log2 > 0 { tree.bytes() / 4 } else { 0 })?;
+        let mut densities = Self {
+            tree,
+            budget,
+            unit_log2,
+            pixel_log2,
+            width: size[0],
+            nodes: Vec::new(),
+            level: top.min(unit_log2 + SMALL_BITS),
+            shares: if unit_log2 > 0 { shares(tree, unit_log2, budget)? } else { Vec::new() },
+            _memory: memory,
+        };
+        let root = (NodeId(1), [0, 1].map(|axis| (&pattern.corner[axis] - corner[axis]) >> unit_log2));
+        let roots = Vec::from_iter((!pattern.is_empty()).then_some(root));
+        let size = size.map(|pixels| BigInt::from(pixels) << pixel_log2);
         let small = |(id, [x, y]): Placed<BigInt>| Some((id, [x.to_i64()?, y.to_i64()?]));
-        let nodes = self.descend(large.into_iter().filter_map(small).collect(), middle, lowest, unit, size);
+        densities.nodes =
+            densities.descend(roots, top, densities.level, size)?.into_iter().filter_map(small).collect();
+        Ok(densities)
+    }
 
-        let mut pixels = vec![0.0; width as usize * height as usize];
+    /// The pixels of these rows. The caller reserves their memory.
+    pub fn rows(&self, rows: Range<u32>) -> Result<Vec<f32>, Stopped> {
+        let (width, shift) = (self.width as usize, self.pixel_log2);
+        let size = [width, rows.len()].map(|pixels| (pixels as i64) << shift);
+        let from_first_row = |&(id, [x, y]): &Placed<i64>| (id, [x, y - (i64::from(rows.start) << shift)]);
+        let nodes = self.nodes.iter().map(from_first_row).collect();
+        let nodes = self.descend(nodes, self.level, self.unit_log2.max(LEAF_LEVEL), size)?;
+
+        self.budget.spend(width * rows.len() / 16)?;
+        let mut pixels = vec![0.0; width * rows.len()];
         let mut add = |[x, y]: [i64; 2], share: f32| {
             if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
-                pixels[(y >> shift) as usize * width as usize + (x >> shift) as usize] += share;
+                pixels[(y >> shift) as usize * width + (x >> shift) as usize] += share;
             }
         };
-        if unit > 0 {
-            let shares = self.shares(unit);
-            nodes.into_iter().for_each(|(id, at)| add(at, shares[id.index()].max(f32::MIN_POSITIVE)));
-            return pixels;
-        }
         for (id, [x, y]) in nodes {
-            for (row, y) in self.tree.leaf(id).rows().into_iter().zip(y..).filter(|row| row.0 != 0) {
+            if self.unit_log2 > 0 {
+                add([x, y], self.shares[id.index()].max(f32::MIN_POSITIVE));
+                continue;
+            }
+            self.budget.spend(LEAF_SIDE)?;
+            for (row, y) in self
+                .tree
+                .leaf(id)
+                .rows()
+                .into_iter()
+                .zip(y..)
+                .filter(|&(row, y)| row != 0 && (0..size[1]).contains(&y))
+            {
                 let live = (0..LEAF_SIDE as i64).filter(|column| row >> column & 1 == 1);
                 live.for_each(|column| add([x + column, y], 0.25f32.powi(shift as i32)));
             }
         }
-        pixels
+        Ok(pixels)
     }
 
     /// From `nodes` of level `from` to those of level `to` that reach into a picture of this `size`.
@@ -59,51 +121,53 @@ impl Pattern {
         mut nodes: Vec<Placed<T>>,
         from: usize,
         to: usize,
-        unit: usize,
         size: [T; 2],
-    ) -> Vec<Placed<T>>
+    ) -> Result<Vec<Placed<T>>, Stopped>
     where
         T: Signed + Clone + Ord + Shl<usize, Output = T>,
     {
         for level in (to..=from).rev() {
-            let side = T::one() << (level - unit);
-            if level < from {
-                let split = |(id, corner): Placed<T>| {
-                    let step = |quadrant: usize, axis: usize| {
-                        if quadrant >> axis & 1 == 1 { side.clone() } else { T::zero() }
-                    };
-                    let quadrants = self.tree.quadrants(level + 1, id);
-                    [0, 1, 2, 3]
-                        .map(|at| (quadrants[at], [0, 1].map(|axis| corner[axis].clone() + step(at, axis))))
+            self.budget.spend(nodes.len() * (1 + level / 64))?;
+            let side = T::one() << (level - self.unit_log2);
+            let split = |(id, corner): Placed<T>| {
+                let offset = |quadrant: usize, axis: usize| {
+                    if quadrant >> axis & 1 == 1 { side.clone() } else { T::zero() }
                 };
-                nodes = nodes.into_iter().flat_map(split).collect();
-            }
-            let shows =
-                |corner: &[T; 2], axis: usize| corner[axis] < size[axis] && corner[axis] > -side.clone();
-            nodes.retain(|(id, corner)| !id.is_empty() && shows(corner, 0) && shows(corner, 1));
-        }
-        nodes
-    }
-
-    /// The share of live cells in each node of `level`.
-    fn shares(&self, level: usize) -> Vec<f32> {
-        let cells = (LEAF_SIDE * LEAF_SIDE) as f32;
-        let leaves = self.tree.leaves().iter().map(|leaf| leaf.population() as f32 / cells).collect();
-        (BRANCH_LEVEL..=level).fold(leaves, |below: Vec<f32>, level| {
-            let count = self.tree.branches().get(level - BRANCH_LEVEL).map_or(2, Vec::len) as u32;
-            let share = |id: u32| {
-                self.tree.quadrants(level, NodeId(id)).iter().map(|id| below[id.index()] / 4.0).sum()
+                let quadrants = self.tree.quadrants(level + 1, id);
+                [0, 1, 2, 3]
+                    .map(|at| (quadrants[at], [0, 1].map(|axis| corner[axis].clone() + offset(at, axis))))
             };
-            (0..count).map(share).collect()
-        })
+            let shows = |(id, corner): &Placed<T>| {
+                !id.is_empty() && (0..2).all(|axis| corner[axis] < size[axis] && corner[axis] > -side.clone())
+            };
+            if level < from {
+                nodes = nodes.into_iter().flat_map(split).filter(shows).collect();
+            } else {
+                nodes.retain(shows);
+            }
+        }
+        Ok(nodes)
     }
+}
+
+/// The share of live cells in each node of `level`.
+fn shares(tree: &Tree, level: usize, budget: &Budget) -> Result<Vec<f32>, Stopped> {
+    let cells = (LEAF_SIDE * LEAF_SIDE) as f32;
+    let leaves = budget.map(tree.leaves(), |leaf| leaf.population() as f32 / cells)?;
+    (BRANCH_LEVEL..=level).try_fold(leaves, |below: Vec<f32>, level| {
+        let count = tree.branches().get(level - BRANCH_LEVEL).map_or(2, Vec::len);
+        budget.spend(count)?;
+        let share =
+            |id: u32| tree.quadrants(level, NodeId(id)).iter().map(|id| below[id.index()] / 4.0).sum();
+        Ok((0..count as u32).map(share).collect())
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::naive;
-    use crate::pattern::{Pattern, Rule};
-    use num_bigint::BigInt;
+    use crate::pattern::Rule;
     use proptest::prelude::*;
 
     proptest! {
@@ -120,14 +184,17 @@ mod tests {
                     expected[(row * 9 + column) as usize] += 0.25f32.powi(zoom_out as i32);
                 }
             }
-            prop_assert_eq!(pattern.densities(&x.into(), &y.into(), zoom_out, 9, 7), expected);
+            prop_assert_eq!(pattern.densities(&x.into(), &y.into(), zoom_out, 9, 7), &expected[..]);
+            let lower = Budget::unlimited(|budget| Densities::new(&pattern, [&x.into(), &y.into()], zoom_out, [9, 7], budget)?.rows(3..7));
+            prop_assert_eq!(lower, &expected[3 * 9..]);
         }
     }
 
     #[test]
     fn a_lone_cell_shows_at_any_scale() {
         let far = BigInt::from(1) << 1000u32;
-        let pair = Pattern::from_cells([(0, 0)]).xor(&Pattern::from_cells([(0, 0)]).offset(far.clone(), 0));
+        let pair =
+            naive::xor(&Pattern::from_cells([(0, 0)]), &Pattern::from_cells([(0, 0)]).offset(far.clone(), 0));
         let pixels = pair.densities(&BigInt::ZERO, &BigInt::ZERO, 999, 4, 1);
         assert_eq!(pixels.iter().map(|&share| share > 0.0).collect::<Vec<_>>(), [true, false, true, false]);
         assert_eq!(pair.densities(&(far - 1), &BigInt::ZERO, 0, 3, 1), [0.0, 1.0, 0.0]);

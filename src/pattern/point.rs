@@ -3,6 +3,9 @@
 use num_bigint::BigInt;
 use std::ops::{Add, Mul, Neg, Sub};
 
+/// x, then y.
+pub(crate) type Cell = (i64, i64);
+
 /// A cell, or a move. Points sort row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Point {

@@ -7,6 +7,7 @@
 use super::builder::Builder;
 use super::node::{BRANCH_LEVEL, LEAF_LEVEL, LEAF_SIDE, Leaf, NodeId, Nodes, Square};
 use super::tree::Tree;
+use crate::budget::{Budget, Reservation, Stopped};
 
 /// Columns `first..=last`, which all hold `content`: 64 cells, or the ids of two nodes.
 #[derive(Clone, Copy)]
@@ -40,11 +41,17 @@ impl Row {
 
     /// Adds nodes, each with its first and last column. Numbering them all first lets their cache misses overlap.
     #[inline]
-    fn place<T: Copy>(&mut self, nodes: &[(u64, u64, T)], mut number: impl FnMut(T) -> NodeId) {
-        let ids: Vec<NodeId> = nodes.iter().map(|node| number(node.2)).collect();
+    fn place<T: Copy>(
+        &mut self,
+        nodes: &[(u64, u64, T)],
+        mut number: impl FnMut(T) -> Result<NodeId, Stopped>,
+    ) -> Result<(), Stopped> {
+        let mut ids = Vec::with_capacity(nodes.len());
+        nodes.iter().try_for_each(|node| number(node.2).map(|id| ids.push(id)))?;
         for (&(first, last, _), id) in nodes.iter().zip(ids) {
             self.fill(first, last, 1, |mask| u64::from(id.0) * (mask & 1 | (mask & 2) << 31));
         }
+        Ok(())
     }
 
     #[inline]
@@ -87,43 +94,47 @@ fn drain_columns<const N: usize>(rows: &mut [Row; N], mut report: impl FnMut(u64
 /// Coordinates are `u64`, so the root has level 64.
 const ROOT_LEVEL: usize = 64;
 const WORD_LOG2: usize = 6;
+/// This includes a span's share of the leaves, which are listed when their row is closed.
+const BYTES_PER_SPAN: usize = size_of::<Span>() + 2 * size_of::<(u64, u64, Leaf)>();
 
 /// Takes runs from top to bottom and, within a row, from left to right.
 pub(crate) struct Raster {
     builder: Builder,
     y: u64,
-    /// Added since the last row of leaves was closed.
+    /// The spans that were added since the last row of leaves was closed.
     open_spans: usize,
+    span_memory: Reservation,
     cells: [Row; LEAF_SIDE],
     /// For each level from the leaves up, the two rows of nodes that `y` is in or next to.
     nodes: Vec<[Row; 2]>,
 }
 
 impl Raster {
-    pub fn new() -> Self {
-        let nodes = vec![Default::default(); ROOT_LEVEL - LEAF_LEVEL];
-        Self { builder: Builder::default(), y: 0, open_spans: 0, cells: Default::default(), nodes }
-    }
-
-    /// About the most memory in use until the tree is finished.
-    #[inline]
-    pub fn bytes(&self) -> usize {
-        self.builder.bytes() + self.open_spans * size_of::<Span>()
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            builder: Builder::new(budget),
+            y: 0,
+            open_spans: 0,
+            span_memory: budget.reservation(),
+            cells: Default::default(),
+            nodes: vec![Default::default(); ROOT_LEVEL - LEAF_LEVEL],
+        }
     }
 
     /// Makes cells `first..=last` of row `y` live.
     #[inline]
-    pub fn add_run(&mut self, y: u64, first: u64, last: u64) {
-        let row = self.row(y);
+    pub fn add_run(&mut self, y: u64, first: u64, last: u64) -> Result<(), Stopped> {
+        let row = self.row(y)?;
         let before = row.0.len();
         row.fill(first, last, WORD_LOG2, |mask| mask);
         self.open_spans += row.0.len() - before;
+        self.span_memory.cover(self.open_spans * BYTES_PER_SPAN)
     }
 
     /// Like `add_run`, for pieces of a row: each is an x, and the 64 cells from there on, not all dead.
     #[inline]
-    pub fn add_cells(&mut self, y: u64, pieces: &[[u64; 2]]) {
-        let row = self.row(y);
+    pub fn add_cells(&mut self, y: u64, pieces: &[[u64; 2]]) -> Result<(), Stopped> {
+        let row = self.row(y)?;
         let before = row.0.len();
         // Most pieces lie inside the same word as the one before, which stays in a register.
         let (mut word, mut cells) = (0, 0);
@@ -146,20 +157,21 @@ impl Raster {
         }
         close(word, cells);
         self.open_spans += row.0.len() - before;
+        self.span_memory.cover(self.open_spans * BYTES_PER_SPAN)
     }
 
     #[inline]
-    fn row(&mut self, y: u64) -> &mut Row {
+    fn row(&mut self, y: u64) -> Result<&mut Row, Stopped> {
         if (y ^ self.y) >> LEAF_LEVEL != 0 {
-            self.close_rows((y ^ self.y).ilog2() as usize);
+            self.close_rows((y ^ self.y).ilog2() as usize)?;
         }
         self.y = y;
-        &mut self.cells[y as usize % LEAF_SIDE]
+        Ok(&mut self.cells[y as usize % LEAF_SIDE])
     }
 
     /// Finishes the current row of nodes at each level up to `top_level`.
-    fn close_rows(&mut self, top_level: usize) {
-        let Self { builder, y, open_spans, cells, nodes } = self;
+    fn close_rows(&mut self, top_level: usize) -> Result<(), Stopped> {
+        let Self { builder, y, open_spans, cells, nodes, .. } = self;
         *open_spans = 0;
         let mut leaves = Vec::with_capacity(cells[0].0.len() * 4);
         drain_columns(cells, |first, last, rows| {
@@ -172,7 +184,7 @@ impl Raster {
             let places = (0..4).filter(|at| (used >> (16 * at)) as u16 != 0);
             leaves.extend(places.map(|at| (4 * first + at, 4 * first + at, leaf(at))));
         });
-        nodes[0][(*y >> LEAF_LEVEL & 1) as usize].place(&leaves, |leaf| builder.add_leaf(leaf));
+        nodes[0][(*y >> LEAF_LEVEL & 1) as usize].place(&leaves, |leaf| builder.add_leaf(leaf))?;
         let mut squares = Vec::new();
         for level in LEAF_LEVEL + 1..=top_level {
             let (below, above) = nodes.split_at_mut(level - LEAF_LEVEL);
@@ -180,17 +192,20 @@ impl Raster {
             drain_columns(&mut below[below.len() - 1], |first, last, pairs| {
                 squares.push((first, last, quadrants_of(pairs)))
             });
-            above[0][(*y >> level & 1) as usize].place(&squares, |quadrants| builder.join(level, quadrants));
+            above[0][(*y >> level & 1) as usize]
+                .place(&squares, |quadrants| builder.join(level, quadrants))?;
         }
+        Ok(())
     }
 
     /// The tree of everything added. Its corner is (0, 0).
-    pub fn finish(mut self) -> Tree {
-        self.close_rows(ROOT_LEVEL - 1);
+    pub fn finish(mut self) -> Result<Tree, Stopped> {
+        self.close_rows(ROOT_LEVEL - 1)?;
         let mut root = Square { level: ROOT_LEVEL, ..Square::EMPTY };
         let top = &mut self.nodes[ROOT_LEVEL - 1 - LEAF_LEVEL];
         drain_columns(top, |_, _, pairs| root.quadrants = quadrants_of(pairs));
-        Tree::gather(&self.builder, self.builder.corner_square(root, BRANCH_LEVEL))
+        let root = self.builder.corner_square(root, BRANCH_LEVEL);
+        self.builder.finish(root)
     }
 }
 

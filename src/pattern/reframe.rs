@@ -7,7 +7,9 @@ use super::builder::Builder;
 use super::node::{
     BRANCH_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, Square, four_of_nine, nine_squares,
 };
-use super::tree::{Numbering, Tree};
+use super::numbering::Numbering;
+use super::tree::{BYTES_PER_LEVEL, Tree};
+use crate::budget::{Budget, Stopped};
 use num_bigint::{BigInt, Sign};
 use std::hash::Hash;
 
@@ -16,7 +18,13 @@ impl Tree {
     ///
     /// The square must hold all the cells. It is halved, down to `lowest_level`, while they fit in its
     /// north-west quadrant.
-    pub fn reframe(&self, corner: [&BigInt; 2], level: usize, lowest_level: usize) -> Tree {
+    pub fn reframe(
+        &self,
+        corner: [&BigInt; 2],
+        level: usize,
+        lowest_level: usize,
+        budget: &Budget,
+    ) -> Result<Tree, Stopped> {
         let level = level.max(self.root().level);
         let mut start = NO_QUADRANTS;
         let [west, north] = corner.map(|value| usize::from(value.sign() == Sign::Minus));
@@ -30,28 +38,29 @@ impl Tree {
         };
         let [x, y] = [0, 1].map(|axis| (0..4).map(|index| bit(axis, index) << index).sum());
         let cut = |group: Quadrants| Leaf::window(&group.map(|id| self.leaf(id)), x, y);
-        let (builder, root) = derive(level, split(level, start), split, cut);
-        Tree::gather(&builder, builder.corner_square(root, lowest_level))
+        let (builder, root) = derive(level, split(level, start), split, cut, budget)?;
+        let root = builder.corner_square(root, lowest_level);
+        builder.finish(root)
     }
 
     /// The cells of two squares of one level.
-    pub fn union(nodes: &impl Nodes, [first, second]: [Square; 2]) -> Tree {
+    pub fn union(nodes: &impl Nodes, [first, second]: [Square; 2], budget: &Budget) -> Result<Tree, Stopped> {
         if second.is_empty() {
-            return Tree::gather(nodes, first);
+            return Tree::gather(nodes, first, budget);
         }
         let split =
             |level: usize, pair: [NodeId; 2]| zip_quadrants(pair.map(|id| nodes.quadrants(level, id)));
         let unite = |[a, b]: [NodeId; 2]| nodes.leaf(a).united(nodes.leaf(b));
         let (builder, root) =
-            derive(first.level, zip_quadrants([first.quadrants, second.quadrants]), split, unite);
-        Tree::gather(&builder, root)
+            derive(first.level, zip_quadrants([first.quadrants, second.quadrants]), split, unite, budget)?;
+        builder.finish(root)
     }
 
     /// The smallest tree that has these cells against its top and left edges. It is the same for all
     /// moved copies of a pattern, and for nothing else.
-    pub fn shape(&self) -> Tree {
+    pub fn shape(&self, budget: &Budget) -> Result<Tree, Stopped> {
         let [[left, _], [top, _]] = self.extent().unwrap_or_default();
-        self.reframe([&left.into(), &top.into()], self.root().level, BRANCH_LEVEL)
+        self.reframe([&left.into(), &top.into()], self.root().level, BRANCH_LEVEL, budget)
     }
 }
 
@@ -66,19 +75,31 @@ pub(super) fn derive<Group: Copy + Default + Eq + Hash>(
     top: [Group; 4],
     split: impl Fn(usize, Group) -> [Group; 4],
     leaf: impl Fn(Group) -> Leaf,
-) -> (Builder, Square) {
+    budget: &Budget,
+) -> Result<(Builder, Square), Stopped> {
     let mut groups = Numbering::default();
     let top = top.map(|group| groups.id(group));
+    // For each level from the top, the groups that the quadrants of each of its groups come from.
     let mut recipes: Vec<Vec<Quadrants>> = Vec::new();
+    let (mut recipe_memory, mut group_memory) = (budget.reservation(), budget.reservation());
     for level in (BRANCH_LEVEL..level).rev() {
         let wholes = std::mem::take(&mut groups).values;
-        recipes
-            .push(wholes.into_iter().map(|whole| split(level, whole).map(|part| groups.id(part))).collect());
+        recipe_memory.grow(BYTES_PER_LEVEL + wholes.len() * size_of::<Quadrants>())?;
+        let mut recipe = Vec::with_capacity(wholes.len());
+        for piece in budget.pieces(&wholes, 8) {
+            recipe.extend(piece?.iter().map(|&whole| split(level, whole).map(|part| groups.id(part))));
+            group_memory.cover(size_of_val(wholes.as_slice()) + groups.bytes())?;
+        }
+        recipes.push(recipe);
     }
-    let mut builder = Builder::default();
-    let mut ids: Vec<NodeId> = groups.values.into_iter().map(|group| builder.add_leaf(leaf(group))).collect();
-    for (recipes, level) in recipes.into_iter().rev().zip(BRANCH_LEVEL..) {
-        ids = recipes.iter().map(|parts| builder.join(level, parts.map(|part| ids[part.index()]))).collect();
+    groups.seal();
+    group_memory.record(groups.bytes() + groups.values.len() * size_of::<NodeId>());
+    let mut builder = Builder::new(budget);
+    let leaves = groups.values.into_iter().map(|group| builder.add_leaf(leaf(group)));
+    let mut ids = leaves.collect::<Result<Vec<NodeId>, _>>()?;
+    for (recipe, level) in recipes.into_iter().rev().zip(BRANCH_LEVEL..) {
+        let nodes = recipe.iter().map(|parts| builder.join(level, parts.map(|part| ids[part.index()])));
+        ids = nodes.collect::<Result<_, _>>()?;
     }
-    (builder, Square { level, quadrants: top.map(|part| ids[part.index()]) })
+    Ok((builder, Square { level, quadrants: top.map(|part| ids[part.index()]) }))
 }

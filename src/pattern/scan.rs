@@ -1,6 +1,6 @@
-//! Reading a tree's live cells in reading order, one band of leaves at a time.
+//! Reading a tree's live cells in reading order, one row of leaves at a time.
 //!
-//! A band holds each of its distinct nodes once, so it is no larger than the tree, however long its rows are.
+//! A row of nodes holds each distinct node once, so it is no larger than the tree, however long the row is.
 
 use super::node::{LEAF_LEVEL, LEAF_SIDE, NodeId, Nodes};
 use super::tree::Tree;
@@ -53,14 +53,14 @@ enum Piece<T> {
 }
 
 /// The occupied nodes of one level that share their rows.
-struct Band<T> {
+struct NodeRow<T> {
     level: usize,
     y: T,
     pieces: Vec<Piece<T>>,
     whole: Placed<T>,
 }
 
-impl<T: Coordinate> Band<T> {
+impl<T: Coordinate> NodeRow<T> {
     /// The northern half if `first_quadrant` is 0, or the southern one if it is 2, unless that is empty.
     fn half(&self, tree: &Tree, first_quadrant: usize) -> Option<Self> {
         let (level, mut pieces, mut indices) = (self.level - 1, Vec::new(), AHashMap::new());
@@ -93,7 +93,7 @@ impl<T: Coordinate> Band<T> {
         Some(Self { level, y, pieces, whole })
     }
 
-    /// Of a band of leaves.
+    /// The live cells of a row of leaves.
     fn cells<'a>(self, tree: &'a Tree) -> impl Iterator<Item = (T, T)> + 'a
     where
         T: 'a,
@@ -107,7 +107,7 @@ impl<T: Coordinate> Band<T> {
                 Piece::Pair([west, east]) => occupied_rows[west.1] | occupied_rows[east.1],
             });
         }
-        let (mut rows, band) = (occupied_rows[self.whole.1], self);
+        let (mut rows, nodes) = (occupied_rows[self.whole.1], self);
         let (mut row, mut waiting, mut x, mut bits) = (0, Vec::<Placed<T>>::new(), T::default(), 0u16);
         let take_lowest =
             |bits: &mut u16| std::mem::replace(bits, *bits & (*bits - 1)).trailing_zeros() as usize;
@@ -117,9 +117,9 @@ impl<T: Coordinate> Band<T> {
                     row = (rows != 0).then(|| take_lowest(&mut rows))?;
                 }
                 let mut index;
-                (x, index) = waiting.pop().unwrap_or_else(|| band.whole.clone());
+                (x, index) = waiting.pop().unwrap_or_else(|| nodes.whole.clone());
                 bits = loop {
-                    let sides = match &band.pieces[index] {
+                    let sides = match &nodes.pieces[index] {
                         Piece::Node(id) => break tree.leaf(*id).row(row),
                         Piece::Pair(sides) => sides,
                     };
@@ -132,25 +132,38 @@ impl<T: Coordinate> Band<T> {
                     (x, index) = (x.plus(offset), *first);
                 };
             }
-            Some((x.plus_cells(take_lowest(&mut bits)), band.y.plus_cells(row)))
+            Some((x.plus_cells(take_lowest(&mut bits)), nodes.y.plus_cells(row)))
         })
     }
 }
 
 impl Tree {
+    /// About the most memory that `cells` takes. A row has no more distinct nodes than the tree, or than fit in it.
+    pub fn scan_bytes(&self) -> usize {
+        const BYTES_PER_NODE: usize = 160;
+        let across = 1usize.checked_shl((self.root().level - LEAF_LEVEL) as u32).unwrap_or(usize::MAX);
+        let nodes = self.leaves().len() + self.branches().iter().map(Vec::len).sum::<usize>();
+        BYTES_PER_NODE * across.min(nodes)
+    }
+
     /// The live cells as (x, y), given the position of the tree's corner.
     pub fn cells<'a, T: Coordinate + 'a>(&'a self, x: T, y: T) -> impl Iterator<Item = (T, T)> + 'a {
-        let mut stack =
-            vec![Band { level: self.root().level, y, pieces: vec![Piece::Node(NodeId(1))], whole: (x, 0) }];
+        let mut stack = vec![NodeRow {
+            level: self.root().level,
+            y,
+            pieces: vec![Piece::Node(NodeId(1))],
+            whole: (x, 0),
+        }];
         let next_leaves = move || {
             loop {
-                let band = stack.pop()?;
-                if band.level == LEAF_LEVEL {
-                    return Some(band);
+                let nodes = stack.pop()?;
+                if nodes.level == LEAF_LEVEL {
+                    return Some(nodes);
                 }
-                stack.extend([2, 0].into_iter().filter_map(|first_quadrant| band.half(self, first_quadrant)));
+                stack
+                    .extend([2, 0].into_iter().filter_map(|first_quadrant| nodes.half(self, first_quadrant)));
             }
         };
-        std::iter::from_fn(next_leaves).flat_map(|band| band.cells(self))
+        std::iter::from_fn(next_leaves).flat_map(|nodes| nodes.cells(self))
     }
 }

@@ -3,19 +3,20 @@
 //! Every algorithm here works a level at a time, so none recurses, however deep the tree is.
 
 use super::node::{BRANCH_LEVEL, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants, Square};
-use ahash::AHashMap;
+use super::numbering::Numbering;
+use crate::budget::{Budget, Reservation, Stopped};
 use num_bigint::BigUint;
-use std::hash::Hash;
 use std::iter::Sum;
 
-/// Holds exactly the distinct nodes under its root, numbered in the order in which a breadth-first
+/// A tree holds exactly the distinct nodes under its root, numbered in the order in which a breadth-first
 /// walk meets them. So equal squares give equal arrays, and `==` compares canonical ids.
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Tree {
     leaves: Vec<Leaf>,
     /// From `BRANCH_LEVEL` up to the level below the root. Entry 0 of each array is the empty node.
     branches: Vec<Vec<Quadrants>>,
     root: Square,
+    /// A tree counts toward the budget that it was built under for as long as it exists.
+    memory: Reservation,
 }
 
 /// A tree may have millions of nodes, which nobody wants in a failed assertion.
@@ -25,40 +26,28 @@ impl std::fmt::Debug for Tree {
     }
 }
 
-/// Numbers distinct values in order of arrival, after the empty one.
-pub(crate) struct Numbering<T> {
-    ids: AHashMap<T, NodeId>,
-    pub values: Vec<T>,
-}
-
-impl<T: Copy + Default + Eq + Hash> Default for Numbering<T> {
-    fn default() -> Self {
-        Self { ids: AHashMap::new(), values: vec![T::default()] }
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        (self.root, &self.branches, &self.leaves) == (other.root, &other.branches, &other.leaves)
     }
 }
 
-impl<T: Copy + Default + Eq + Hash> Numbering<T> {
-    #[inline]
-    pub fn id(&mut self, value: T) -> NodeId {
-        if value == T::default() {
-            return NodeId::EMPTY;
-        }
-        *self.ids.entry(value).or_insert_with(|| {
-            self.values.push(value);
-            NodeId(self.values.len() as u32 - 1)
-        })
-    }
-}
+impl Eq for Tree {}
+
+/// What a level's array takes besides its nodes.
+pub(super) const BYTES_PER_LEVEL: usize = 48;
 
 /// Numbers `ids` in order of arrival, and returns the old id of each new one.
-fn renumber(ids: &mut [NodeId]) -> Vec<NodeId> {
+fn renumber(ids: &mut [NodeId], budget: &Budget) -> Result<Vec<NodeId>, Stopped> {
     let end = ids.iter().max().map_or(0, |id| id.index()) + 1;
     // An array is quicker than a map, unless the ids are a small part of a large table.
     if end > 4 * ids.len() {
+        let _memory = budget.reserve(ids.len() * Numbering::<NodeId>::BYTES_PER_VALUE)?;
         let mut numbering = Numbering::default();
         ids.iter_mut().for_each(|id| *id = numbering.id(*id));
-        return numbering.values;
+        return Ok(numbering.values);
     }
+    let _memory = budget.reserve((end + end.min(ids.len())) * size_of::<NodeId>())?;
     let (mut new_ids, mut old_ids) = (vec![NodeId::EMPTY; end], vec![NodeId::EMPTY]);
     for id in ids.iter_mut().filter(|id| !id.is_empty()) {
         if new_ids[id.index()].is_empty() {
@@ -67,23 +56,30 @@ fn renumber(ids: &mut [NodeId]) -> Vec<NodeId> {
         }
         *id = new_ids[id.index()];
     }
-    old_ids
+    Ok(old_ids)
 }
 
 impl Tree {
     /// Copies what lies under `root`.
-    pub fn gather(nodes: &impl Nodes, root: Square) -> Self {
-        let mut quadrants = root.quadrants;
-        let (mut wanted, mut branches) = (renumber(&mut quadrants), Vec::new());
+    pub fn gather(nodes: &impl Nodes, root: Square, budget: &Budget) -> Result<Self, Stopped> {
+        let (mut quadrants, mut memory) = (root.quadrants, budget.reserve(root.level * BYTES_PER_LEVEL)?);
+        let (mut wanted, mut branches) = (renumber(&mut quadrants, budget)?, Vec::new());
         for level in (BRANCH_LEVEL..root.level).rev() {
+            memory.grow(wanted.len() * size_of::<Quadrants>())?;
             // Reading first and renumbering afterwards lets the reads miss the cache together.
-            let mut copies: Vec<Quadrants> = wanted.iter().map(|&id| nodes.quadrants(level, id)).collect();
-            wanted = renumber(copies.as_flattened_mut());
+            let mut copies = budget.map(&wanted, |&id| nodes.quadrants(level, id))?;
+            wanted = renumber(copies.as_flattened_mut(), budget)?;
             branches.push(copies);
         }
         branches.reverse();
-        let leaves = wanted.iter().map(|&id| nodes.leaf(id)).collect();
-        Self { leaves, branches, root: Square { level: root.level, quadrants } }
+        memory.grow(wanted.len() * size_of::<Leaf>())?;
+        let leaves = budget.map(&wanted, |&id| nodes.leaf(id))?;
+        Ok(Self { leaves, branches, root: Square { level: root.level, quadrants }, memory })
+    }
+
+    /// Counts the tree toward `budget`, unless it was built under that one and so counts already.
+    pub fn reserve_in(&self, budget: &Budget) -> Result<Reservation, Stopped> {
+        budget.reserve(if self.memory.is_in(budget.memory()) { 0 } else { self.bytes() })
     }
 
     pub fn root(&self) -> Square {
@@ -100,8 +96,7 @@ impl Tree {
     }
 
     pub fn bytes(&self) -> usize {
-        let branches: usize = self.branches.iter().map(|nodes| size_of_val(nodes.as_slice())).sum();
-        size_of_val(self.leaves.as_slice()) + branches
+        self.memory.bytes()
     }
 
     pub fn population(&self) -> BigUint {

@@ -1,6 +1,7 @@
 //! Extended Wechsler format, the body of an apgcode: strips 5 rows high, a character to a column.
 
-use super::{Area, Bitmap, Cell, Point};
+use super::bitmap::Bitmap;
+use super::point::{Area, Cell, Point};
 
 const STRIP_ROWS: i64 = 5;
 

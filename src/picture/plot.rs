@@ -1,7 +1,7 @@
 //! Population and box size against generation, as SVG.
 
+use crate::BigUint;
 use crate::report::text::{harmless, log2, roughly};
-use lifequery::BigUint;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::f64::consts::{LOG2_10, LOG10_2};

@@ -1,6 +1,7 @@
 //! Pictures as lines of text.
 
-use super::Picture;
+use super::squares::Picture;
+use crate::budget::Stopped;
 use crossterm::style::{Color, Stylize, style};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,30 +19,36 @@ impl Glyphs {
     }
 }
 
-impl Picture {
+impl Picture<'_> {
     /// Colours are for a coloured picture, if `may_colour`.
-    pub fn lines(&self, glyphs: Glyphs, may_colour: bool) -> Vec<String> {
-        let [across, down] = glyphs.squares();
-        let line = |row: u32| {
-            (0..self.columns)
-                .step_by(across as usize)
-                .map(|column| self.glyph(glyphs, column, row, may_colour))
-                .collect()
+    pub fn lines(&self, glyphs: Glyphs, may_colour: bool) -> Result<Vec<String>, Stopped> {
+        let ([across, down], mut rows) = (glyphs.squares().map(|squares| squares as usize), Vec::new());
+        self.for_each_row(|row| {
+            rows.push(row.to_vec());
+            Ok::<(), Stopped>(())
+        })?;
+        let line = |rows: &[Vec<u8>]| {
+            let glyph = |column: usize| {
+                let square =
+                    |x: usize, y: usize| *rows.get(y).and_then(|row| row.get(column + x)).unwrap_or(&0);
+                self.glyph(glyphs, square, may_colour)
+            };
+            (0..self.columns as usize).step_by(across).map(glyph).collect()
         };
-        (0..self.rows).step_by(down as usize).map(line).collect()
+        Ok(rows.chunks(down).map(line).collect())
     }
 
-    fn glyph(&self, glyphs: Glyphs, column: u32, row: u32, may_colour: bool) -> String {
+    /// `square` gives the squares of one character, from its top left.
+    fn glyph(&self, glyphs: Glyphs, square: impl Fn(usize, usize) -> u8, may_colour: bool) -> String {
         /// Where Unicode's dots 1 to 8 are.
-        const DOTS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+        const DOTS: [(usize, usize); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
         let colour = |square: u8| {
-            self.colour(square).filter(|_| may_colour && self.is_coloured).map(|[r, g, b]| Color::Rgb {
-                r,
-                g,
-                b,
-            })
+            self.inks
+                .get(usize::from(square.checked_sub(1)?))
+                .filter(|_| may_colour && self.is_coloured)
+                .map(|&[r, g, b]| Color::Rgb { r, g, b })
         };
-        let (top, bottom) = (self.square(column, row), self.square(column, row + 1));
+        let (top, bottom) = (square(0, 0), square(0, 1));
         let (glyph, ink) = match glyphs {
             Glyphs::Plain if top > 0 && self.is_coloured => return top.to_string(),
             Glyphs::Plain => return if top > 0 { "O" } else { "." }.into(),
@@ -53,7 +60,7 @@ impl Picture {
                 ),
             },
             Glyphs::Braille => {
-                let squares = DOTS.map(|(x, y)| self.square(column + x, row + y));
+                let squares = DOTS.map(|(x, y)| square(x, y));
                 let dots = squares.iter().rev().fold(0, |dots, &square| 2 * dots + u32::from(square > 0));
                 (char::from_u32(0x2800 + dots).unwrap_or(' '), squares.into_iter().max().unwrap_or(0))
             }

@@ -1,6 +1,7 @@
 //! Which part of the plane a picture shows, and at what scale.
 
-use lifequery::{BigInt, BigUint, Bounds, Pattern};
+use crate::pattern::Densities;
+use crate::{BigInt, BigUint, Bounds, Budget, Pattern, Stopped};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
@@ -73,8 +74,12 @@ impl Viewport {
         Self { x: &self.x + dx, y: &self.y + dy, ..*self }
     }
 
-    pub(super) fn densities(&self, pattern: &Pattern) -> Vec<f32> {
-        pattern.densities(&self.x, &self.y, self.zoom_out, self.columns, self.rows)
+    pub(super) fn densities<'a>(
+        &self,
+        pattern: &'a Pattern,
+        budget: &'a Budget,
+    ) -> Result<Densities<'a>, Stopped> {
+        Densities::new(pattern, [&self.x, &self.y], self.zoom_out, [self.columns, self.rows], budget)
     }
 
     /// Which square, row by row, holds this cell.

@@ -1,9 +1,8 @@
 //! One step of a board.
 
-use super::{json_line, number};
-use lifequery::{BigUint, Board};
+use super::json::{Number, json_line, number};
+use crate::{BigUint, Board, Budget};
 use serde::Serialize;
-use serde_json::Number;
 use std::io::{self, Write};
 
 #[derive(Serialize)]
@@ -12,7 +11,8 @@ struct Line<'a> {
     board: Vec<&'a [u64]>,
 }
 
-pub fn write(step: &BigUint, board: &Board, json: bool, out: &mut impl Write) -> io::Result<()> {
+pub fn write(step: &BigUint, board: &Board, json: bool, out: impl Write, budget: &Budget) -> io::Result<()> {
+    let out = &mut budget.watch(out);
     if json {
         return json_line(&Line { step: number(step), board: board.rows().collect() }, out);
     }

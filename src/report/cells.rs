@@ -1,9 +1,8 @@
 //! Every live cell of a generation, streamed.
 
-use super::{json_line, number};
-use lifequery::Pattern;
+use super::json::{Number, json_line, number};
+use crate::{Budget, Pattern};
 use serde::{Serialize, Serializer};
-use serde_json::Number;
 use std::io::{self, Write};
 
 #[derive(Serialize)]
@@ -17,7 +16,8 @@ fn pairs<S: Serializer>(pattern: &&Pattern, serializer: S) -> Result<S::Ok, S::E
     serializer.collect_seq(pattern.cells().map(|(x, y)| [number(&x), number(&y)]))
 }
 
-pub fn write(pattern: &Pattern, json: bool, out: &mut impl Write) -> io::Result<()> {
+pub fn write(pattern: &Pattern, json: bool, out: impl Write, budget: &Budget) -> io::Result<()> {
+    let (_memory, out) = (budget.reserve(pattern.tree.scan_bytes())?, &mut budget.watch(out));
     if json {
         return json_line(&Line { generation: number(pattern.generation()), cells: pattern }, out);
     }

@@ -2,11 +2,10 @@
 //! report of a pattern is made from it.
 
 use super::fate::FateFields;
-use super::number;
+use super::json::{Number, exact_float, number};
 use super::speed::Speed;
-use lifequery::{Fate, Identity, Object, Pattern, Ratio};
+use crate::{Fate, Identity, Object, Pattern, Ratio};
 use serde::{Deserialize, Serialize};
-use serde_json::Number;
 use std::collections::BTreeMap;
 
 /// Stored lines must go on parsing: a new field needs a default.
@@ -20,7 +19,8 @@ pub struct Facts {
     pub population: Option<Number>,
     pub width: Option<Number>,
     pub height: Option<Number>,
-    #[serde(flatten)]
+    /// `from_line` reads these, because a number of any size cannot be read through `flatten`.
+    #[serde(flatten, skip_deserializing)]
     pub fate: FateFields,
     pub speed: Option<String>,
     pub unreduced_speed: Option<String>,
@@ -35,15 +35,21 @@ pub struct Facts {
     pub modulus: Option<u64>,
     pub symmetry: Option<String>,
     pub kinetic_symmetry: Option<String>,
+    #[serde(deserialize_with = "exact_float")]
     pub heat: Option<f64>,
+    #[serde(deserialize_with = "exact_float")]
     pub temperature: Option<f64>,
+    #[serde(deserialize_with = "exact_float")]
     pub volatility: Option<f64>,
+    #[serde(deserialize_with = "exact_float")]
     pub strict_volatility: Option<f64>,
     pub apgcode: Option<String>,
     pub census: Option<BTreeMap<String, u64>>,
     pub objects: Option<Vec<ObjectLine>>,
     pub output: Option<Vec<ObjectLine>>,
+    #[serde(deserialize_with = "exact_float")]
     pub growth_per_period: Option<f64>,
+    #[serde(deserialize_with = "exact_float")]
     pub growth_exponent_estimate: Option<f64>,
     pub left_out: Vec<String>,
     /// What reading an entry's file warned of.
@@ -52,6 +58,9 @@ pub struct Facts {
     /// Entries of the library that are the same object.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub known_as: Vec<String>,
+    /// The comments of an entry's file, which only `library show` gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comments: Option<Vec<String>>,
     /// Where an entry of the library came from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -89,11 +98,15 @@ fn counts(objects: &[Object]) -> BTreeMap<String, u64> {
 }
 
 impl Facts {
+    pub fn from_line(line: &str) -> serde_json::Result<Self> {
+        Ok(Self { fate: serde_json::from_str(line)?, ..serde_json::from_str(line)? })
+    }
+
     pub fn new(file: &str, pattern: &Pattern, identity: &Identity) -> Self {
         let speed = match &identity.fate {
             Fate::Cycle(cycle) => Speed::new(&cycle.dx, &cycle.dy, &cycle.period),
             Fate::Emits(engine) => Speed::new(&engine.dx, &engine.dy, &engine.period),
-            _ => None,
+            Fate::Dies { .. } | Fate::Stabilises {} | Fate::Unknown { .. } => None,
         };
         let decimal =
             |ratio: Option<Ratio<u64>>| ratio.map(|ratio| *ratio.numer() as f64 / *ratio.denom() as f64);
@@ -132,6 +145,7 @@ impl Facts {
             left_out: identity.left_out.iter().map(|&what| what.into()).collect(),
             warnings: Vec::new(),
             known_as: Vec::new(),
+            comments: None,
             source: None,
         }
     }

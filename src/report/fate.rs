@@ -1,11 +1,10 @@
 //! The answer to `period`, `glide` or `disappear`.
 
+use super::json::{Number, json_line, number};
 use super::text::{cause, remedy};
-use super::{json_line, number};
-use lifequery::{Answer, BigInt, BigUint, Cycle, Emitter, Fate, Rule};
+use crate::{Answer, BigInt, BigUint, Cycle, Emitter, Fate, Rule};
 use num_traits::{One, Zero};
 use serde::{Deserialize, Serialize};
-use serde_json::Number;
 use std::io::{self, Write};
 
 #[derive(Serialize)]
@@ -49,8 +48,8 @@ impl FateFields {
             },
             Fate::Dies { at, .. } => Self {
                 dies_at: Some(number(at)),
-                start: at.is_zero().then(|| 0.into()),
-                period: at.is_zero().then(|| 1.into()),
+                start: at.is_zero().then(|| number(&0)),
+                period: at.is_zero().then(|| number(&1)),
                 ..named("dies")
             },
             Fate::Stabilises { .. } => named("stabilises"),
@@ -65,7 +64,6 @@ impl FateFields {
                 stopped: Some(cause(*stopped).into()),
                 ..named("unknown")
             },
-            _ => named("unknown"),
         }
     }
 }
@@ -143,6 +141,5 @@ pub fn sentence(answer: Answer, fate: &Fate) -> String {
                 remedy(*stopped)
             )
         }
-        _ => answer_name(answer).into(),
     }
 }

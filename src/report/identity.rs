@@ -1,6 +1,7 @@
 //! A pattern's facts, for a person to read at a glance.
 
 use super::facts::{Facts, ObjectLine};
+use super::json::digits;
 use super::speed::compass;
 use super::text::{cells, decimals, harmless};
 use std::io::{self, Write};
@@ -11,7 +12,7 @@ const LONGEST_CODE: usize = 100;
 
 fn headline(facts: &Facts) -> String {
     let fate = &facts.fate;
-    let text = |value| super::digits(value).unwrap_or_default();
+    let text = |value| digits(value).unwrap_or_default();
     let period = text(&fate.period);
     let motion = facts
         .speed_in_words()

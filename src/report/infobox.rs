@@ -1,7 +1,7 @@
 //! The fields of a LifeWiki infobox.
 
-use super::digits;
 use super::facts::Facts;
+use super::json::digits;
 use super::text::{decimals, harmless};
 use std::io::{self, Write};
 
@@ -13,7 +13,7 @@ fn literal(text: &str) -> String {
 
 pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
     let fate = &facts.fate;
-    let is_predecessor = fate.start.as_ref().is_some_and(|start| start.as_u64() != Some(0));
+    let is_predecessor = fate.start.as_ref().is_some_and(|start| !start.is_zero());
     let template = match &*fate.fate {
         "stabilises" | "dies" => "Methuselah",
         _ if is_predecessor => "Methuselah",

@@ -1,8 +1,8 @@
 //! Many patterns, one to a line: as a table or as CSV.
 
 use super::facts::Facts;
+use super::json::{Number, digits, fields};
 use super::text::harmless;
-use serde_json::Value;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -25,11 +25,14 @@ pub fn write_csv(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
     // In memory first, so that a closed pipe keeps its own kind of error.
     let mut rows = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
     for facts in entries {
-        let line = serde_json::to_value(facts)?;
-        rows.write_record(CSV_COLUMNS.split(',').map(|column| match &line[column] {
-            Value::Null => String::new(),
-            Value::String(text) => inert(text),
-            number => number.to_string(),
+        let line = fields(facts)?;
+        rows.write_record(CSV_COLUMNS.split(',').map(|column| {
+            match line.get(column).map_or("null", |value| value.get()) {
+                "null" => String::new(),
+                value => {
+                    serde_json::from_str(value).map_or_else(|_| value.into(), |text: String| inert(&text))
+                }
+            }
         }))?;
     }
     rows.flush()?;
@@ -37,7 +40,7 @@ pub fn write_csv(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn write_table(entries: &[Facts], out: &mut impl Write) -> io::Result<()> {
-    let text = |number: &Option<serde_json::Number>| super::digits(number).unwrap_or_default();
+    let text = |number: &Option<Number>| digits(number).unwrap_or_default();
     let row = |facts: &Facts| {
         [
             facts.file.clone(),

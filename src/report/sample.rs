@@ -1,10 +1,9 @@
 //! A generation's population and bounding box, as `run` gives them.
 
+use super::json::{Number, json_line, number};
 use super::text::cause;
-use super::{json_line, number};
-use lifequery::{BigUint, Bounds, Pattern, Stopped};
+use crate::{BigUint, Bounds, Pattern, Stopped};
 use serde::Serialize;
-use serde_json::Number;
 use std::io::{self, Write};
 
 pub const CSV_HEADER: &str = "generation,population,x,y,width,height\n";

@@ -1,6 +1,6 @@
 //! Speeds as Life people write them.
 
-use lifequery::{BigInt, BigUint, parse_count};
+use crate::{BigInt, BigUint, parse_count};
 use num_integer::Integer;
 use num_traits::{One, Zero};
 use std::fmt;

@@ -1,6 +1,6 @@
 //! Pieces of text that several reports share.
 
-use lifequery::{BigUint, Stopped};
+use crate::{BigUint, Stopped};
 use num_traits::ToPrimitive;
 use std::io::{self, Write};
 
@@ -49,11 +49,16 @@ impl<W: Write> Write for Harmless<W> {
 
 /// Why a computation ended, and the flag that lets it go further.
 pub fn remedy(stopped: Stopped) -> String {
+    format!("{stopped}{}", advice(stopped))
+}
+
+/// The end of a sentence about a limit, which names the flag to raise if there is one.
+pub fn advice(stopped: Stopped) -> &'static str {
     match stopped {
-        Stopped::Timeout => format!("{stopped}; raise --timeout"),
-        Stopped::GenerationLimit => format!("{stopped}; raise --max-gens"),
-        Stopped::OutOfMemory { .. } => format!("{stopped}; raise --memory"),
-        _ => stopped.to_string(),
+        Stopped::Timeout => "; raise --timeout",
+        Stopped::GenerationLimit => "; raise --max-gens",
+        Stopped::OutOfMemory { .. } => "; raise --memory",
+        _ => "",
     }
 }
 
@@ -64,7 +69,11 @@ pub fn cause(stopped: Stopped) -> &'static str {
         Stopped::GenerationLimit => "max-gens",
         Stopped::OutOfMemory { .. } => "memory",
         Stopped::Cancelled => "interrupted",
-        _ => "limit",
+        Stopped::OutOfNodeIds
+        | Stopped::CountTooLarge
+        | Stopped::Unfactored
+        | Stopped::OutsideGrid
+        | Stopped::StripTooLong => "limit",
     }
 }
 
@@ -114,7 +123,7 @@ mod tests {
         let cases =
             [("0", "0"), ("999", "999"), ("1e9", "1.00e9"), ("9999e5", "1.00e9"), ("2^10000", "2.00e3010")];
         for (count, text) in cases {
-            assert_eq!(roughly(log2(&lifequery::parse_count(count).unwrap())), text);
+            assert_eq!(roughly(log2(&crate::parse_count(count).unwrap())), text);
         }
     }
 }

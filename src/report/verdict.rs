@@ -1,12 +1,11 @@
 //! The answer to `check`.
 
 use super::fate::answer_name;
+use super::json::{Number, json_line, number};
 use super::text::{cause, remedy};
-use super::{json_line, number};
-use lifequery::{Answer, BigUint, Claim, Rule, Stopped, Verdict};
+use crate::{Answer, BigUint, Claim, Rule, Stopped, Verdict};
 use num_traits::Zero;
 use serde::Serialize;
-use serde_json::Number;
 use std::io::{self, Write};
 
 type Checked = Result<Verdict, Stopped>;

@@ -1,44 +1,17 @@
 //! Saving a run or a search at intervals, and resuming it.
 
+use super::error::CheckpointError;
 use super::record::{Owner, Record};
 use crate::analysis::{Fate, Search};
+use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::Tuning;
 use crate::formats::{WriteError, replace_file};
-use crate::limits::Limits;
-use crate::pattern::{Pattern, Rule};
+use crate::pattern::Pattern;
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-
-/// Why a checkpoint could not be used or saved. The file is left as it was.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum CheckpointError {
-    /// It exists but could not be read.
-    #[error("cannot read the checkpoint: {0}")]
-    Read(std::io::Error),
-    /// It could not be saved, as on a full disk.
-    #[error("cannot save the checkpoint, so any earlier one is kept: {0}")]
-    Write(WriteError),
-    /// It is some other file.
-    #[error("this file is not a lifequery checkpoint")]
-    NotACheckpoint,
-    /// Its checksum fails.
-    #[error("the checkpoint is damaged or cut short")]
-    Damaged,
-    /// Its format is not known to this release.
-    #[error("the checkpoint was written by a newer version of lifequery")]
-    NewerVersion,
-    /// It started from other cells, another position or another generation.
-    #[error("the checkpoint belongs to another pattern")]
-    OtherPattern,
-    /// It runs in this rule, which is not the pattern's.
-    #[error("the checkpoint belongs to another rule, {0}")]
-    OtherRule(Rule),
-    /// It is of a search where a run was wanted, or the reverse.
-    #[error("the checkpoint belongs to another kind of job: a run and a search cannot share one")]
-    OtherJob,
-}
 
 /// The file in which one pattern's run or search is kept. Every save replaces it atomically.
 ///
@@ -59,7 +32,8 @@ pub enum CheckpointError {
 pub struct Checkpoint {
     path: PathBuf,
     pattern: Pattern,
-    owner: Owner,
+    owner: OnceLock<Owner>,
+    budget: Budget,
     interval: Duration,
     last_save: Instant,
 }
@@ -70,10 +44,16 @@ impl Checkpoint {
         Self {
             path: path.into(),
             pattern: pattern.clone(),
-            owner: Owner::of(pattern),
+            owner: OnceLock::new(),
+            budget: Budget::new(&Limits::default()),
             interval,
             last_save: Instant::now(),
         }
+    }
+
+    /// Makes reading keep to `budget`. Saving keeps only to its memory, since a job saves when it has been stopped.
+    pub fn within(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
     }
 
     /// Whether the interval has passed since the last save.
@@ -102,12 +82,13 @@ impl Checkpoint {
         limits: &Limits,
         mut on_failed_save: impl FnMut(CheckpointError),
     ) -> Result<Fate, CheckpointError> {
+        self.budget = Budget::new(limits);
         let bookmark = match self.load()? {
             None => None,
             Some(Record::Search(bookmark)) => Some(*bookmark),
             Some(Record::Run(_)) => return Err(CheckpointError::OtherJob),
         };
-        let mut search = match Search::new(&self.pattern, limits, Tuning::default(), bookmark) {
+        let mut search = match Search::new(&self.pattern, &self.budget, Tuning::default(), bookmark) {
             Ok(search) => search,
             Err(fate) => return Ok(fate),
         };
@@ -116,9 +97,10 @@ impl Checkpoint {
             let wants_saving =
                 fate.as_ref().map_or(self.is_due(), |fate| matches!(fate, Fate::Unknown { .. }));
             if wants_saving {
-                // Without the memory for a copy, the search is about to stop anyway.
-                let saved = search.bookmark().map(|bookmark| self.save(&Record::Search(Box::new(bookmark))));
-                saved.unwrap_or(Ok(())).unwrap_or_else(&mut on_failed_save);
+                let bookmark = search.bookmark().map_err(|stopped| CheckpointError::Write(stopped.into()));
+                let saved = bookmark.and_then(|bookmark| self.save(&Record::Search(Box::new(bookmark))));
+                self.last_save = Instant::now();
+                saved.unwrap_or_else(&mut on_failed_save);
             }
             if let Some(fate) = fate {
                 return Ok(fate);
@@ -126,16 +108,27 @@ impl Checkpoint {
         }
     }
 
+    fn owner(&self, budget: &Budget) -> Result<&Owner, Stopped> {
+        match self.owner.get() {
+            Some(owner) => Ok(owner),
+            None => Owner::of(&self.pattern, budget).map(|owner| self.owner.get_or_init(|| owner)),
+        }
+    }
+
     fn load(&self) -> Result<Option<Record>, CheckpointError> {
-        match std::fs::read(&self.path) {
-            Ok(bytes) => Record::read(&String::from_utf8_lossy(&bytes), &self.owner).map(Some),
+        let owner = self.owner(&self.budget)?;
+        match File::open(&self.path) {
+            Ok(file) => Record::read(file, owner, &self.budget).map(Some),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(CheckpointError::Read(error)),
         }
     }
 
     fn save(&mut self, record: &Record) -> Result<(), CheckpointError> {
-        let saved = replace_file(&self.path, |file| record.write(&self.owner, file));
+        let budget = &self.budget.overtime();
+        let saved = replace_file(&self.path, |file| {
+            Ok::<_, WriteError>(record.write(self.owner(budget)?, file, budget)?)
+        });
         self.last_save = Instant::now();
         saved.map_err(CheckpointError::Write)
     }

@@ -1,6 +1,8 @@
 //! What outlives a run.
 
 mod checkpoint;
+mod error;
 mod record;
 
-pub use checkpoint::{Checkpoint, CheckpointError};
+pub use checkpoint::Checkpoint;
+pub use error::CheckpointError;

@@ -2,16 +2,18 @@
 //!
 //! docs/long-runs.md has the format. Later versions must go on reading every version written here.
 
-use super::checkpoint::CheckpointError;
+use super::error::CheckpointError;
 use crate::analysis::Bookmark;
-use crate::formats::{Format, WriteError};
-use crate::pattern::{Notes, Pattern};
+use crate::budget::{Budget, Reservation, Stopped};
+use crate::formats::{Excerpt, Problem, ReadError, Source, macrocell};
+use crate::pattern::Pattern;
 use flate2::Crc;
-use std::io::Write;
+use std::io::{self, BufWriter, Read, Write};
 
 const VERSION: u32 = 1;
+const COMMENT: &str = "#C ";
 const MAGIC: &str = "lifequery checkpoint ";
-const CHECKSUM: &str = "#C crc32 ";
+const CHECKSUM: &str = "crc32 ";
 /// Golly's lines have a limited length.
 const PRINTS_PER_LINE: usize = 32;
 
@@ -24,16 +26,17 @@ pub(super) struct Owner {
 
 impl Owner {
     /// The same cells, position and generation give the same owner, whatever file they came from.
-    pub fn of(pattern: &Pattern) -> Self {
+    pub fn of(pattern: &Pattern, budget: &Budget) -> Result<Self, Stopped> {
         let bounds = pattern.bounds().unwrap_or_default();
         let mut digest = Crc::new();
         digest.update(format!("{} {} {}", bounds.x, bounds.y, pattern.generation).as_bytes());
-        let shape = pattern.tree.shape();
-        let branches = shape.branches().iter().flatten().copied().chain([shape.root().quadrants]);
-        let words = shape.leaves().iter().flat_map(|leaf| leaf.0).chain(branches.flatten().map(|id| id.0));
-        digest.update(&words.flat_map(u32::to_le_bytes).collect::<Vec<u8>>());
+        let shape = pattern.tree.shape(budget)?;
+        shape.leaves().iter().for_each(|leaf| digest.update(leaf.0.map(u32::to_le_bytes).as_flattened()));
+        for node in shape.branches().iter().flatten().chain([&shape.root().quadrants]) {
+            digest.update(node.map(|id| id.0.to_le_bytes()).as_flattened());
+        }
         let population = pattern.population().iter_u64_digits().next().unwrap_or(0);
-        Self { rule: pattern.rule.to_string(), pattern: format!("{population}-{:08x}", digest.sum()) }
+        Ok(Self { rule: pattern.rule.to_string(), pattern: format!("{population}-{:08x}", digest.sum()) })
     }
 }
 
@@ -43,69 +46,164 @@ pub(super) enum Record {
 }
 
 impl Record {
-    pub fn write(&self, owner: &Owner, out: &mut impl Write) -> Result<(), WriteError> {
-        let mut comments = vec![format!("{MAGIC}{VERSION}"), format!("pattern {}", owner.pattern)];
-        let body = match self {
-            Self::Run(pattern) => {
-                comments.push("job run".into());
-                pattern
-            }
-            Self::Search(bookmark) => {
-                let Bookmark { prints, giant, scout } = &**bookmark;
-                comments.push("job search".into());
-                let line = |prints: &[u64]| {
-                    prints.iter().fold("prints".into(), |line: String, print| line + &format!(" {print:x}"))
-                };
-                comments.extend(prints.chunks(PRINTS_PER_LINE).map(line));
-                let mut text = Vec::new();
-                giant.write(Format::Macrocell, &mut text)?;
-                comments.extend(String::from_utf8_lossy(&text).lines().map(|line| format!("giant {line}")));
-                scout
-            }
+    pub fn write(&self, owner: &Owner, out: impl Write, budget: &Budget) -> io::Result<()> {
+        let (job, body) = match self {
+            Self::Run(pattern) => ("run", pattern),
+            Self::Search(bookmark) => ("search", &bookmark.scout),
         };
-        let mut out = flate2::CrcWriter::new(out);
-        let notes = Notes { comments, ..Notes::default() }.into();
-        Pattern { notes, ..body.clone() }.write(Format::Macrocell, &mut out)?;
+        let mut out = BufWriter::with_capacity(1 << 16, flate2::CrcWriter::new(out));
+        macrocell::write_heading(body, &mut out)?;
+        writeln!(out, "{COMMENT}{MAGIC}{VERSION}\n{COMMENT}pattern {}\n{COMMENT}job {job}", owner.pattern)?;
+        if let Self::Search(bookmark) = self {
+            for prints in bookmark.prints.chunks(PRINTS_PER_LINE) {
+                write!(out, "{COMMENT}prints")?;
+                prints.iter().try_for_each(|print| write!(out, " {print:x}"))?;
+                writeln!(out)?;
+            }
+            let mut giant = GiantLines { out: &mut out, is_at_start: true };
+            macrocell::write_heading(&bookmark.giant, &mut giant)?;
+            macrocell::write_cells(&bookmark.giant, &mut giant, budget)?;
+        }
+        macrocell::write_cells(body, &mut out, budget)?;
+        let mut out = out.into_inner()?;
         let checksum = out.crc().sum();
-        Ok(writeln!(out, "{CHECKSUM}{checksum:08x}")?)
+        writeln!(out, "{COMMENT}{CHECKSUM}{checksum:08x}")
     }
 
-    pub fn read(text: &str, owner: &Owner) -> Result<Self, CheckpointError> {
-        let comments = |key: &'static str| {
-            text.lines().filter_map(move |line| line.strip_prefix("#C ")?.strip_prefix(key))
-        };
-        let version = comments(MAGIC).next().ok_or(CheckpointError::NotACheckpoint)?;
-        if version.parse::<u32>().map_err(|_| CheckpointError::Damaged)? > VERSION {
-            return Err(CheckpointError::NewerVersion);
+    pub fn read(file: impl Read, owner: &Owner, budget: &Budget) -> Result<Self, CheckpointError> {
+        let mut reader = RecordReader::new(budget);
+        let read = Source::open(file, budget).map_err(ReadError::from).and_then(|mut source| {
+            while let Some(passage) = source.take_lines()? {
+                passage.content().split_inclusive('\n').try_for_each(|line| reader.read_line(line))?;
+            }
+            Ok(())
+        });
+        match read {
+            Err(error) if reader.version.is_none() => Err(refusal(error, CheckpointError::NotACheckpoint)),
+            Err(error) if reader.version <= Some(VERSION) => Err(refusal(error, CheckpointError::Damaged)),
+            _ => reader.finish(owner),
         }
-        let (content, checksum) = text.rsplit_once(CHECKSUM).ok_or(CheckpointError::Damaged)?;
-        let mut crc = Crc::new();
-        crc.update(content.as_bytes());
-        if checksum.trim() != format!("{:08x}", crc.sum()) {
-            return Err(CheckpointError::Damaged);
+    }
+}
+
+/// `fault` is the error if the file's text is to blame.
+fn refusal(error: ReadError, fault: CheckpointError) -> CheckpointError {
+    match (error.stopped(), error.into_problem()) {
+        (Some(stopped), _) => stopped.into(),
+        (_, Problem::Io(error)) => CheckpointError::Read(error),
+        _ => fault,
+    }
+}
+
+/// Turns each line of a second macrocell file into a comment of the first.
+struct GiantLines<W> {
+    out: W,
+    is_at_start: bool,
+}
+
+impl<W: Write> Write for GiantLines<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for part in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if std::mem::replace(&mut self.is_at_start, part.ends_with(b"\n")) {
+                write!(self.out, "{COMMENT}giant ")?;
+            }
+            self.out.write_all(part)?;
         }
-        let parse = |text: &str| {
-            let pattern: Pattern = text.parse().map_err(|_| CheckpointError::Damaged)?;
-            Ok::<_, CheckpointError>(Pattern { notes: Default::default(), ..pattern })
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// What the lines so far have said.
+struct RecordReader {
+    version: Option<u32>,
+    pattern: String,
+    job: String,
+    prints: Vec<u64>,
+    giant: macrocell::Reader,
+    body: macrocell::Reader,
+    digest: Crc,
+    /// Whether the last line was the checksum of all before it.
+    is_sealed: bool,
+    print_memory: Reservation,
+}
+
+impl RecordReader {
+    fn new(budget: &Budget) -> Self {
+        Self {
+            version: None,
+            pattern: String::new(),
+            job: String::new(),
+            prints: Vec::new(),
+            giant: macrocell::Reader::new(None, budget),
+            body: macrocell::Reader::new(None, budget),
+            digest: Crc::new(),
+            is_sealed: false,
+            print_memory: budget.reservation(),
+        }
+    }
+
+    fn read_line(&mut self, line: &str) -> Result<(), ReadError> {
+        let field = |key: &str| Some(line.strip_prefix(COMMENT)?.strip_prefix(key)?.trim_end());
+        let damaged = |_| Problem::Expected("a number");
+        if let Some(checksum) = field(CHECKSUM) {
+            self.is_sealed = checksum == format!("{:08x}", self.digest.sum());
+            return Ok(());
+        }
+        self.digest.update(line.as_bytes());
+        self.is_sealed &= line.trim().is_empty();
+        if let Some(version) = field(MAGIC) {
+            // A version that is not a number is damage, and not the mark of some other file.
+            self.version = Some(0);
+            self.version = Some(version.parse().map_err(damaged)?);
+        } else if let Some(pattern) = field("pattern ") {
+            self.pattern = pattern.into();
+        } else if let Some(job) = field("job ") {
+            self.job = job.into();
+        } else if let Some(prints) = field("prints ") {
+            self.print_memory.grow(prints.len())?;
+            for print in prints.split_whitespace() {
+                self.prints.push(u64::from_str_radix(print, 16).map_err(damaged)?);
+            }
+        } else if let Some(text) = field("giant ") {
+            self.giant.read(Excerpt { text, lines_before: 0 })?;
+        } else {
+            self.body.read(Excerpt { text: line, lines_before: 0 })?;
+        }
+        Ok(())
+    }
+
+    fn finish(self, owner: &Owner) -> Result<Record, CheckpointError> {
+        match self.version {
+            None => return Err(CheckpointError::NotACheckpoint),
+            Some(version) if version > VERSION => return Err(CheckpointError::NewerVersion),
+            _ if !self.is_sealed => return Err(CheckpointError::Damaged),
+            _ => {}
+        }
+        let finish = |reader: macrocell::Reader| {
+            reader
+                .finish()
+                .map(|(pattern, _)| pattern)
+                .map_err(|error| refusal(error, CheckpointError::Damaged))
         };
-        let body = parse(content)?;
+        let body = finish(self.body)?;
         if body.rule.to_string() != owner.rule {
             return Err(CheckpointError::OtherRule(body.rule));
         }
-        if comments("pattern ").next() != Some(&owner.pattern) {
+        if self.pattern != owner.pattern {
             return Err(CheckpointError::OtherPattern);
         }
-        if comments("job ").next() == Some("run") {
-            return Ok(Self::Run(body));
+        match &*self.job {
+            "run" => Ok(Record::Run(body)),
+            _ if self.prints.is_empty() => Err(CheckpointError::Damaged),
+            _ => Ok(Record::Search(Box::new(Bookmark {
+                prints: self.prints,
+                giant: finish(self.giant)?,
+                scout: body,
+            }))),
         }
-        let prints = comments("prints ")
-            .flat_map(str::split_whitespace)
-            .map(|print| u64::from_str_radix(print, 16).ok());
-        let prints = prints
-            .collect::<Option<Vec<u64>>>()
-            .filter(|prints| !prints.is_empty())
-            .ok_or(CheckpointError::Damaged)?;
-        let giant = parse(&comments("giant ").collect::<Vec<&str>>().join("\n"))?;
-        Ok(Self::Search(Box::new(Bookmark { prints, giant, scout: body })))
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod library;
+mod limits;
 #[cfg(unix)]
 mod long_runs;
 #[cfg(unix)]

@@ -1,14 +1,15 @@
 //! Whether a forecast's trails are the output of one engine, and that engine's true period.
 
-use super::Forecast;
+use super::formula::Forecast;
 use super::front::{Front, folded, stretch};
-use crate::analysis::effort::{pass, run_alone, step};
+use crate::analysis::effort::{BYTES_PER_CELL, are_equal, crop, run_alone, step, to_pattern};
 use crate::analysis::fate::Emitter;
+use crate::budget::{Budget, Reservation, Stopped};
 use crate::engine::Universe;
-use crate::limits::Stopped;
 use crate::pattern::{CellList, Pattern, Point};
 use num_bigint::BigInt;
 use num_prime::nt_funcs::factorize64;
+use std::ops::Range;
 
 /// The parts of one object of the output may be this far apart.
 const REACHES: [i64; 7] = [1, 2, 4, 8, 16, 32, 64];
@@ -22,29 +23,41 @@ pub(in crate::analysis) enum Trail {
 }
 
 impl Front {
-    fn unrolled(&self, stretches: std::ops::Range<i64>) -> CellList {
-        stretches.flat_map(|times| self.trail.iter().map(move |&cell| cell + self.step * times)).collect()
+    /// The trail over these stretches, with the memory to work on it.
+    fn unrolled(
+        &self,
+        universe: &mut Universe,
+        stretches: Range<i64>,
+    ) -> Result<(CellList, Reservation), Stopped> {
+        let count = self.trail.len().saturating_mul(stretches.clone().count());
+        let (memory, budget) = (universe.reserve(count.saturating_mul(BYTES_PER_CELL))?, universe.budget());
+        let cells = stretches.flat_map(|times| self.trail.iter().map(move |&cell| cell + self.step * times));
+        Ok((CellList::sorted(budget.collect(cells)?, budget)?, memory))
     }
 
-    fn spacing(&self) -> Point {
+    fn spacing(&self, budget: &Budget) -> Result<Point, Stopped> {
         let multiple = num_integer::gcd(self.step.x, self.step.y);
         let unit = Point { x: self.step.x / multiple, y: self.step.y / multiple };
-        let mut parts = (1..multiple).filter(|part| multiple % part == 0).map(|part| unit * part);
-        parts.find(|&part| folded(&self.trail.moved(part), self.step) == self.trail).unwrap_or(self.step)
+        for part in (1..multiple).filter(|part| multiple % part == 0).map(|part| unit * part) {
+            if folded(&self.trail.moved(part), self.step, budget)? == self.trail {
+                return Ok(part);
+            }
+        }
+        Ok(self.step)
     }
 
     /// The clusters of the trail that begin in stretch 1 and end before stretch 4.
-    fn whole_clusters(&self, reach: i64) -> CellList {
-        let is_whole = |cluster: &CellList| {
+    fn whole_clusters(&self, universe: &mut Universe, reach: i64) -> Result<CellList, Stopped> {
+        let is_whole = |cluster: &&CellList| {
             let stretches = cluster.iter().map(|&cell| stretch(cell, self.step));
             stretches.clone().min() == Some(1) && stretches.max() < Some(4)
         };
-        self.unrolled(0..5)
-            .clusters(reach)
-            .iter()
-            .filter(|it| is_whole(it))
-            .flat_map(|it| it.to_vec())
-            .collect()
+        let ((cells, _memory), budget) = (self.unrolled(universe, 0..5)?, universe.budget());
+        let clusters = cells.clusters(reach, budget)?;
+        CellList::sorted(
+            clusters.iter().filter(is_whole).flat_map(|cluster| cluster.to_vec()).collect(),
+            budget,
+        )
     }
 }
 
@@ -57,16 +70,18 @@ impl Forecast {
     fn trail(&self, universe: &mut Universe, front: &Front) -> Result<Option<Trail>, Stopped> {
         let moved_in_lap = self.frame + front.step;
         for reach in REACHES {
-            let cells = front.whole_clusters(reach);
-            pass(universe, &cells)?;
-            if cells.len() == front.trail.len() && folded(&cells, front.step) == front.trail {
-                let alone = cells.to_pattern();
-                if run_alone(universe, &alone, self.lap)? == alone.offset(moved_in_lap.x, moved_in_lap.y) {
+            let cells = front.whole_clusters(universe, reach)?;
+            if cells.len() == front.trail.len()
+                && folded(&cells, front.step, universe.budget())? == front.trail
+            {
+                let alone = to_pattern(universe, &cells)?;
+                let later = run_alone(universe, &alone, self.lap)?;
+                if are_equal(universe, &later, &alone.offset(moved_in_lap.x, moved_in_lap.y))? {
                     return Ok(Some(Trail::Objects { cells, moved_in_lap }));
                 }
             }
         }
-        let is_line = moved_in_lap == Point::ZERO && front.whole_clusters(2).is_empty();
+        let is_line = moved_in_lap == Point::ZERO && front.whole_clusters(universe, 2)?.is_empty();
         Ok((is_line && self.has_stator(universe, front)?).then_some(Trail::Wick))
     }
 
@@ -74,7 +89,8 @@ impl Forecast {
     fn has_stator(&self, universe: &mut Universe, front: &Front) -> Result<bool, Stopped> {
         // The damage from the cut ends does not reach the middle within a lap.
         let margin = self.lap / front.step.length() + 2;
-        let (mut cells, mut stator) = (front.unrolled(-margin..margin + 1), front.trail.to_vec());
+        let ((mut cells, _memory), mut stator) =
+            (front.unrolled(universe, -margin..margin + 1)?, front.trail.to_vec());
         for _ in 0..self.lap {
             cells = step(universe, &cells)?;
             stator.retain(|&cell| cells.has(cell));
@@ -94,26 +110,28 @@ impl Forecast {
     /// What is within `radius` when every front has left.
     pub fn endless(&self, universe: &mut Universe, radius: &BigInt) -> Result<Pattern, Stopped> {
         let slowest = self.fronts.iter().map(|front| front.step.length()).min().unwrap_or(1);
-        Ok(self.predict(universe, &((radius + &self.extent) / slowest + 2))?.crop(radius))
+        let late = self.predict(universe, &((radius + &self.extent) / slowest + 2))?;
+        crop(universe, &late, radius)
     }
 
     /// The least move that takes each trail onto itself. It does not depend on the lap.
-    pub fn spacings(&self) -> Vec<Point> {
-        self.trailing_fronts().map(Front::spacing).collect()
+    pub fn spacings(&self, budget: &Budget) -> Result<Vec<Point>, Stopped> {
+        self.trailing_fronts().map(|front| front.spacing(budget)).collect()
     }
 
     /// Drops prime factors of the lap for as long as the engine and its endless trails still repeat.
     pub(super) fn emitter(&self, universe: &mut Universe) -> Result<Emitter, Stopped> {
         let radius = self.trails_radius();
         let endless = self.endless(universe, &(&radius + 2 * self.lap))?;
-        let window = endless.crop(&radius);
+        let window = crop(universe, &endless, &radius)?;
 
         let (mut period, mut moved) = (self.lap, self.frame);
         for prime in factorize64(self.lap.unsigned_abs()).into_keys().map(u64::cast_signed) {
             while [period, moved.x, moved.y].iter().all(|number| number % prime == 0) {
                 let part = Point { x: moved.x / prime, y: moved.y / prime };
                 let later = run_alone(universe, &endless, period / prime)?;
-                if later.offset(-part.x, -part.y).crop(&radius) != window {
+                let later = crop(universe, &later.offset(-part.x, -part.y), &radius)?;
+                if !are_equal(universe, &later, &window)? {
                     break;
                 }
                 (period, moved) = (period / prime, part);

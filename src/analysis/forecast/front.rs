@@ -1,18 +1,21 @@
 //! Cells that flip in each lap, one step further on each time.
 
-use super::shifted;
-use crate::analysis::effort::xor;
+use crate::analysis::effort::{to_pattern, xor};
+use crate::budget::{Budget, Stopped};
 use crate::engine::Universe;
-use crate::limits::Stopped;
 use crate::pattern::{CellList, Pattern, Point};
 use num_bigint::BigInt;
 
 const MOST_FRONTS: usize = 64;
 
+pub(super) fn shifted(pattern: &Pattern, step: Point, times: &BigInt) -> Pattern {
+    pattern.offset(times * step.x, times * step.y)
+}
+
 pub(super) struct Front {
-    /// Those of the first lap.
+    /// The cells that flip in the first lap.
     cells: Pattern,
-    /// Never zero, and different for each front.
+    /// How far it moves in a lap. This is never zero, and is different for each front.
     pub step: Point,
     /// The cells that stay flipped behind it, all moved into the stretch of step 0.
     pub trail: CellList,
@@ -20,23 +23,28 @@ pub(super) struct Front {
 
 impl Front {
     /// Explains the changes of three laps in a row as fronts, none faster than `is_possible` allows.
-    pub fn explain(mut changes: [CellList; 3], is_possible: impl Fn(Point) -> bool) -> Option<Vec<Self>> {
+    pub fn explain(
+        universe: &mut Universe,
+        mut changes: [CellList; 3],
+        is_possible: impl Fn(Point) -> bool,
+    ) -> Result<Option<Vec<Self>>, Stopped> {
         let mut fronts = Vec::new();
         while let Some(&first) = changes[0].first() {
             // Unless one front is just overtaking another, the first cell stays the first.
-            let step = *changes[1].first()? - first;
-            if step == Point::ZERO || !is_possible(step) || fronts.len() == MOST_FRONTS {
-                return None;
+            let step = changes[1].first().map_or(Point::ZERO, |&next| next - first);
+            let follows = |cell: Point| changes[1].has(cell + step) && changes[2].has(cell + step * 2);
+            if step == Point::ZERO || !is_possible(step) || fronts.len() == MOST_FRONTS || !follows(first) {
+                return Ok(None);
             }
-            let follows = |&cell: &Point| changes[1].has(cell + step) && changes[2].has(cell + step * 2);
-            if !follows(&first) {
-                return None;
-            }
-            let cells: CellList = changes[0].iter().copied().filter(follows).collect();
+            let cells = changes[0].filtered(follows, universe.budget())?;
             changes = [0, 1, 2].map(|lap| changes[lap].xor(&cells.moved(step * lap as i64)));
-            fronts.push(Self { trail: folded(&cells, step), cells: cells.to_pattern(), step });
+            fronts.push(Self {
+                trail: folded(&cells, step, universe.budget())?,
+                cells: to_pattern(universe, &cells)?,
+                step,
+            });
         }
-        Some(fronts)
+        Ok(Some(fronts))
     }
 
     pub fn leaves_trail(&self) -> bool {
@@ -75,8 +83,8 @@ pub(super) fn stretch(cell: Point, step: Point) -> i64 {
 }
 
 /// The cells moved by whole steps into stretch 0, where pairs cancel.
-pub(super) fn folded(cells: &[Point], step: Point) -> CellList {
-    let mut cells: Vec<Point> = cells.iter().map(|&cell| cell - step * stretch(cell, step)).collect();
-    cells.sort_unstable();
-    cells.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).map(|copies| copies[0]).collect()
+pub(super) fn folded(cells: &[Point], step: Point, budget: &Budget) -> Result<CellList, Stopped> {
+    let mut cells = budget.map(cells, |&cell| cell - step * stretch(cell, step))?;
+    budget.sort_by(&mut cells, Ord::cmp)?;
+    Ok(cells.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).map(|copies| copies[0]).collect())
 }

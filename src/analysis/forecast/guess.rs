@@ -1,11 +1,11 @@
 //! From a likely lap to a formula that fits four views. A wrong guess only costs time.
 
 use super::emitter::Trail;
-use super::front::Front;
-use super::{Forecast, shifted};
+use super::formula::Forecast;
+use super::front::{Front, shifted};
 use crate::analysis::effort::{list, view, xor};
+use crate::budget::Stopped;
 use crate::engine::{State, Universe};
-use crate::limits::Stopped;
 use crate::pattern::{Area, CellList, Pattern, Point};
 use ahash::AHashMap;
 use num_bigint::BigInt;
@@ -68,13 +68,14 @@ fn fronts_in_frame(
             return Ok(None);
         }
     }
-    let mut lists = <[CellList; 3]>::default();
+    let (mut lists, mut reservations) = (<[CellList; 3]>::default(), Vec::new());
     for (cells, change) in lists.iter_mut().zip(&changes) {
-        let Some(listed) = list(universe, change, MOST_CELLS)? else { return Ok(None) };
+        let Some((listed, memory)) = list(universe, change, MOST_CELLS)? else { return Ok(None) };
         *cells = listed;
+        reservations.push(memory);
     }
     let area = views[0].area().map(|area| area.united(lists[0].area()));
-    Ok(Front::explain(lists, |step| (frame + step).length() <= lap).zip(area))
+    Ok(Front::explain(universe, lists, |step| (frame + step).length() <= lap)?.zip(area))
 }
 
 /// How far the parts that do not multiply have moved, the most common move first. A rake's streams
@@ -82,8 +83,9 @@ fn fronts_in_frame(
 fn moves_of_parts(universe: &mut Universe, views: [&Pattern; 2], lap: i64) -> Result<Vec<Point>, Stopped> {
     let mut sightings = AHashMap::<CellList, [(usize, Point); 2]>::new();
     for (index, view) in views.into_iter().enumerate() {
-        let Some(cells) = list(universe, view, MOST_CELLS)? else { return Ok(Vec::new()) };
-        for part in cells.clusters(2).iter().rev() {
+        let Some((cells, _memory)) = list(universe, view, MOST_CELLS)? else { return Ok(Vec::new()) };
+        for part in cells.clusters(2, universe.budget())?.iter().rev() {
+            universe.budget().spend(8 + part.len())?;
             let (count, first) = &mut sightings.entry(part.shape()).or_default()[index];
             (*count, *first) = (*count + 1, part[0]);
         }

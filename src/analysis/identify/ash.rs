@@ -1,13 +1,13 @@
 //! The census and the lifespan of a pattern that stabilises.
 
 use super::census::Census;
+use super::identity::Identity;
 use super::islands;
 use super::lifespan::{Cluster, lifespan};
-use super::phases::{Periodic, range};
-use super::{Identity, OutOfReach};
+use super::phases::{OutOfReach, Periodic, range};
 use crate::analysis::effort::view;
 use crate::analysis::forecast::Proof;
-use crate::analysis::refine::Repeat;
+use crate::analysis::repeat::Repeat;
 use crate::engine::{State, Universe};
 use crate::pattern::{Pattern, Point};
 use num_bigint::BigUint;

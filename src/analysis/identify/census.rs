@@ -3,8 +3,8 @@
 use super::apgcode::Canonical;
 use super::names::name_of;
 use super::phases::Periodic;
+use crate::budget::Stopped;
 use crate::engine::Universe;
-use crate::limits::Stopped;
 use crate::pattern::{CellList, Point, Rule};
 use ahash::AHashMap;
 use std::cmp::Reverse;
@@ -49,7 +49,10 @@ impl Census {
         period: u64,
     ) -> Result<(), Stopped> {
         let mut shapes = AHashMap::<CellList, u64>::new();
-        objects.iter().for_each(|object| *shapes.entry(object.shape()).or_default() += 1);
+        for object in objects {
+            universe.budget().spend(4 + object.len())?;
+            *shapes.entry(object.shape()).or_default() += 1;
+        }
         for (shape, count) in shapes {
             let (object, mut code) =
                 (Periodic::least(universe, shape, period)?, Canonical::new(universe.rule()));

@@ -1,8 +1,8 @@
 //! When each cell of an oscillator changes, and so its own period.
 
 use super::phases::Periodic;
+use crate::budget::{Reservation, Stopped};
 use crate::engine::Universe;
-use crate::limits::Stopped;
 use crate::pattern::{Bitmap, Point, Word};
 use ahash::AHashMap;
 use num_prime::nt_funcs::factorize64;
@@ -38,15 +38,24 @@ impl History {
 pub(super) struct Changes {
     by_corner: AHashMap<Point, History>,
     period: u64,
+    memory: Reservation,
 }
 
+/// These allow for lists and a map that double.
+const BYTES_PER_CHANGE: usize = 2 * size_of::<(u64, u64)>();
+const BYTES_PER_HISTORY: usize = 192;
+
 impl Changes {
-    pub fn new(oscillator: &Periodic) -> Self {
-        let history = |word: &Word| (word.corner, History { first: word.cells, changes: Vec::new() });
-        Self {
-            by_corner: Bitmap::of(&oscillator.cells).words().iter().map(history).collect(),
-            period: oscillator.period,
+    pub fn new(universe: &mut Universe, oscillator: &Periodic) -> Result<Self, Stopped> {
+        let first = Bitmap::of(&oscillator.cells, universe.budget())?;
+        let memory = universe.reserve(first.words().len() * BYTES_PER_HISTORY)?;
+        let mut by_corner = AHashMap::with_capacity(first.words().len());
+        for piece in universe.budget().pieces(first.words(), 4) {
+            by_corner.extend(
+                piece?.iter().map(|word| (word.corner, History { first: word.cells, changes: Vec::new() })),
+            );
         }
+        Ok(Self { by_corner, period: oscillator.period, memory })
     }
 
     pub fn record(
@@ -55,15 +64,20 @@ impl Changes {
         generation: u64,
         changed: &Bitmap,
     ) -> Result<(), Stopped> {
-        let before = self.by_corner.len();
-        for word in changed.words() {
-            self.by_corner.entry(word.corner).or_default().changes.push((generation, word.cells));
+        for piece in changed.words().chunks(4096) {
+            let before = self.by_corner.len();
+            piece.iter().for_each(|word| {
+                self.by_corner.entry(word.corner).or_default().changes.push((generation, word.cells))
+            });
+            let bytes = BYTES_PER_CHANGE * piece.len() + BYTES_PER_HISTORY * (self.by_corner.len() - before);
+            universe
+                .with_room(|budget| budget.spend(4 * piece.len()).and_then(|()| self.memory.grow(bytes)))?;
         }
-        universe.reserve(32 * changed.words().len() + 128 * (self.by_corner.len() - before))
+        Ok(())
     }
 
     /// All the cells that are ever alive, each labelled with the least period of its own states.
-    pub fn cell_periods(&self) -> Vec<Word> {
+    pub fn cell_periods(&mut self, universe: &mut Universe) -> Result<Vec<Word>, Stopped> {
         let (factors, mut all) = (factorize64(self.period), Vec::new());
         for (&corner, history) in &self.by_corner {
             let mut words =
@@ -80,8 +94,12 @@ impl Changes {
                     words = words.iter().flat_map(split).filter(|word| word.cells != 0).collect();
                 }
             }
+            let work = 4 + history.changes.len() * factors.len();
+            universe.with_room(|budget| {
+                budget.spend(work).and_then(|()| self.memory.grow(size_of_val(&words[..])))
+            })?;
             all.extend(words);
         }
-        all
+        Ok(all)
     }
 }

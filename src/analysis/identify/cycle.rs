@@ -3,16 +3,16 @@
 use super::apgcode::{Canonical, orientations};
 use super::census::Census;
 use super::changes::Changes;
+use super::identity::Identity;
 use super::islands;
 use super::key::Key;
-use super::phases::{Periodic, range};
+use super::phases::{OutOfReach, Periodic, range};
 use super::symmetry::Symmetry;
-use super::{Identity, OutOfReach};
-use crate::analysis::effort::view;
+use crate::analysis::effort::{are_equal, view};
 use crate::analysis::fate::Cycle;
-use crate::engine::{State, Tuning, Universe};
-use crate::limits::{Limits, Stopped};
-use crate::pattern::{Pattern, Point, Word};
+use crate::budget::{Budget, Limits, Stopped};
+use crate::engine::{Purpose, State, Tuning, Universe};
+use crate::pattern::{Cell, Pattern, Point, Word};
 use num_rational::Ratio;
 use num_traits::Zero;
 
@@ -56,15 +56,18 @@ fn measure(
     is_given: bool,
 ) -> Result<(), Stopped> {
     let (rule, period, moves) = (universe.rule().clone(), cycle.period, cycle.moved != Point::ZERO);
-    let (mut code, mut key, mut changes) =
-        (Canonical::new(&rule), Key::new(&rule), (!moves).then(|| Changes::new(cycle)));
+    let (mut code, mut key, mut changes) = (
+        Canonical::new(&rule),
+        Key::new(&rule),
+        (!moves && period > 1).then(|| Changes::new(universe, cycle)).transpose()?,
+    );
     let (mut changed, mut parts) = (0, [None, None]);
     let survey = cycle.survey(universe, |universe, generation, [phase, flipped]| {
         changed += flipped.population() as u64;
         code.consider(phase);
-        key.consider(phase);
+        key.consider(phase, universe.budget())?;
         for (part, _) in parts.iter_mut().zip([4, 2]).filter(|(_, times)| generation * times == period) {
-            *part = Some(phase.list());
+            *part = Some(phase.list(universe.budget())?);
         }
         changes.as_mut().map_or(Ok(()), |changes| changes.record(universe, generation, flipped))
     })?;
@@ -72,8 +75,8 @@ fn measure(
     identity.size =
         Some(if moves { survey.largest } else { survey.swept.size() }.axes().map(i64::unsigned_abs));
     identity.heat = Some(Ratio::new(changed, period));
-    if let Some(changes) = changes.filter(|_| period > 1) {
-        let words = changes.cell_periods();
+    if let Some(changes) = &mut changes {
+        let words = changes.cell_periods(universe)?;
         let with_period = |least: u64| -> u64 {
             words
                 .iter()
@@ -87,7 +90,7 @@ fn measure(
         identity.strict_volatility = Some(Ratio::new(with_period(period), active));
     }
     if orientations(&rule).count() > 1 {
-        identity.symmetry = Some(Symmetry::of(&cycle.cells, parts, period, moves));
+        identity.symmetry = Some(Symmetry::of(&cycle.cells, parts, period, moves, universe.budget())?);
     }
     if rule.grid.is_none() {
         identity.apgcode = Some(code.finish(cycle));
@@ -101,21 +104,28 @@ fn measure(
 /// `None` unless `oscillator` is back in place after `period` generations, in a rule without B0, and the
 /// work fits in the limits.
 pub fn cell_periods(oscillator: &Pattern, period: u64, limits: &Limits) -> Option<Vec<(u64, Pattern)>> {
-    let (mut universe, origin) = Universe::of(oscillator, limits, Tuning::default()).ok()?;
+    let (mut universe, origin) =
+        Universe::of(oscillator, Purpose::Probe, &Budget::new(limits), Tuning::default()).ok()?;
     let later = universe.advance(&origin, &period.into()).ok()?;
-    if period == 0 || oscillator.rule.has_b0() || view(&mut universe, &later).ok()? != *oscillator {
+    let later = view(&mut universe, &later).ok()?;
+    if period == 0 || oscillator.rule.has_b0() || !are_equal(&mut universe, &later, oscillator).ok()? {
         return None;
     }
     let cycle = Periodic::new(&mut universe, oscillator, &period.into(), Point::ZERO).ok()?;
-    let mut changes = Changes::new(&cycle);
+    let mut changes = Changes::new(&mut universe, &cycle).ok()?;
     cycle.survey(&mut universe, |universe, at, [_, flipped]| changes.record(universe, at, flipped)).ok()?;
-    let mut words = changes.cell_periods();
-    words.sort_unstable_by_key(|word| word.label);
+    let mut words = changes.cell_periods(&mut universe).ok()?;
+    universe.budget().sort_by_key(&mut words, |word| word.label).ok()?;
     let layer = |words: &[Word]| {
-        (
-            words[0].label as u64,
-            Pattern::from_cells(words.iter().flat_map(Word::points).map(|at| (at.x, at.y))),
-        )
+        let count: usize = words.iter().map(|word| word.cells.count_ones() as usize).sum();
+        let cells = universe.with_room(|budget| {
+            let _memory = budget.reserve(count * size_of::<Cell>())?;
+            Pattern::from_list(
+                budget.collect(words.iter().flat_map(Word::points).map(|at| (at.x, at.y)))?,
+                budget,
+            )
+        });
+        Some((words[0].label as u64, cells.ok()?))
     };
-    Some(words.chunk_by(|a, b| a.label == b.label).map(layer).collect())
+    words.chunk_by(|a, b| a.label == b.label).map(layer).collect()
 }

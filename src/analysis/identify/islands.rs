@@ -6,13 +6,14 @@
 
 use super::partition::{Contact, partition};
 use super::phases::Periodic;
-use crate::analysis::effort::pass;
+use crate::budget::{Reservation, Stopped};
 use crate::engine::Universe;
-use crate::limits::Stopped;
-use crate::pattern::{Bitmap, CENTRE, CellList, FULL, Neighbourhood};
+use crate::pattern::{Bitmap, CENTRE, CellList, FULL, Neighbourhood, Word};
 use ahash::AHashSet;
 use disjoint::DisjointSet;
 
+/// A contact takes this much in a set, and again in the problems that `partition` makes of it.
+const BYTES_PER_CONTACT: usize = 384;
 const GAVE_UP: &str = "the splitting of some objects, which may have separate parts";
 
 /// The contact in terms of the islands known so far, unless they are all one.
@@ -34,49 +35,55 @@ fn find_islands(
     whole: &Periodic,
     matters: impl Fn(Neighbourhood) -> bool,
     binds: impl Fn(&Contact) -> bool,
-) -> Result<(DisjointSet, Vec<Contact>), Stopped> {
-    let (table, mut phase) = (universe.rule().table, Bitmap::labelled(&whole.cells, |index| index));
+) -> Result<(DisjointSet, Vec<Contact>, Reservation), Stopped> {
+    let (table, budget) = (universe.rule().table, &universe.budget().clone());
+    // Contacts turn up inside a step, when it is too late for the engine to make room.
+    _ = universe.reserve(whole.cells.len() * (Bitmap::WORKING_BYTES_PER_WORD + BYTES_PER_CONTACT));
+    let mut phase_memory = universe.reserve(whole.cells.len() * size_of::<Word>())?;
+    let (mut phase, mut contact_memory) =
+        (Bitmap::labelled(&whole.cells, |index| index, budget)?, budget.reservation());
     let (mut islands, mut count) = (DisjointSet::with_len(whole.cells.len()), whole.cells.len());
     let mut contacts = AHashSet::new();
     for _ in 0..whole.period {
         if count == 1 {
-            return Ok((islands, Vec::new()));
+            return Ok((islands, Vec::new(), contact_memory));
         }
-        pass(universe, phase.words())?;
-        let (known, count_before) = (contacts.len(), count);
-        [phase, _] = phase.step(&table, |all, parts| {
+        universe.cover(&mut phase_memory, phase.words().len() * Bitmap::WORKING_BYTES_PER_WORD)?;
+        let count_before = count;
+        [phase, _] = phase.step(&table, budget, |all, parts| {
             if !table.lives(all) && all & CENTRE == 0 {
                 let contact = matters(all).then(|| between_islands(&islands, parts.iter().copied()));
-                let Some(contact) = contact.flatten() else { return };
+                let Some(contact) = contact.flatten() else { return Ok(()) };
                 if !binds(&contact) {
                     contacts.insert(contact);
-                    return;
+                    return contact_memory.cover(contacts.len() * BYTES_PER_CONTACT);
                 }
             }
             count -= parts.iter().filter(|part| islands.join(parts[0].0, part.0)).count();
-        });
+            Ok(())
+        })?;
         if count < count_before {
             phase.relabel(|label| islands.root_of(label));
         }
-        universe.reserve(128 * (contacts.len() - known))?;
     }
     for word in phase.words() {
+        budget.spend(4)?;
         for cell in word.points() {
             let index = whole.cells.binary_search(&(cell - whole.moved)).expect("the first phase is back");
             islands.join(index, word.label);
         }
     }
-    let mut contacts: Vec<Contact> =
-        contacts.into_iter().filter_map(|contact| between_islands(&islands, contact.into_iter())).collect();
-    contacts.sort_unstable();
+    let mut contacts = budget
+        .collect(contacts.into_iter().filter_map(|contact| between_islands(&islands, contact.into_iter())))?;
+    budget.sort_by(&mut contacts, Ord::cmp)?;
     contacts.dedup();
-    Ok((islands, contacts))
+    Ok((islands, contacts, contact_memory))
 }
 
 /// The smallest parts of the first phase that never share a neighbour.
 pub(super) fn clusters(universe: &mut Universe, whole: &Periodic) -> Result<Vec<CellList>, Stopped> {
-    let (clusters, _) = find_islands(universe, whole, |_| true, |_| true)?;
-    Ok(whole.cells.split(&clusters))
+    let (clusters, ..) = find_islands(universe, whole, |_| true, |_| true)?;
+    whole.cells.split(&clusters, universe.budget())
 }
 
 /// The smallest parts of the first phase that run on their own. `left_out` hears if they may be smaller.
@@ -93,13 +100,14 @@ pub(super) fn objects(
     }
     let one_needs_other =
         |contact: &Contact| contact.len() == 2 && contact.iter().any(|side| table.lives(side.1));
-    let (mut objects, contacts) = find_islands(universe, whole, |bits| is_dangerous[bits], one_needs_other)?;
-    let (groups, is_finest) = partition(universe, contacts)?;
+    let (mut objects, contacts, _memory) =
+        find_islands(universe, whole, |bits| is_dangerous[bits], one_needs_other)?;
+    let (groups, is_finest) = partition(&table, contacts, universe.budget())?;
     for group in groups {
         group.iter().for_each(|&island| _ = objects.join(group[0], island));
     }
     if !is_finest && !left_out.contains(&GAVE_UP) {
         left_out.push(GAVE_UP);
     }
-    Ok(whole.cells.split(&objects))
+    whole.cells.split(&objects, universe.budget())
 }

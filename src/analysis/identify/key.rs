@@ -1,12 +1,13 @@
 //! Hashes by which a library finds the same pattern again. They are stored, so they never change.
 
 use super::apgcode::orientations;
-use crate::pattern::{Bitmap, CellList, Orientation, Pattern, Point, Rule};
+use crate::budget::{Budget, Stopped};
+use crate::pattern::{Area, Bitmap, Orientation, Pattern, Point, Rule};
 use num_traits::ToPrimitive;
 use twox_hash::XxHash3_128;
 
 /// A larger pattern has no shape key, since that would delay its fate.
-const MOST_CELLS: u64 = 1 << 20;
+const MOST_CELLS: usize = 1 << 20;
 
 /// The least hash of any phase, in any orientation. A sum over the cells needs no sorting.
 pub(super) struct Key {
@@ -21,17 +22,34 @@ impl Key {
         Self { rule: rule.to_string(), orientations: orientations(rule).collect(), least: None }
     }
 
-    pub fn consider(&mut self, phase: &Bitmap) {
+    pub fn consider(&mut self, phase: &Bitmap, budget: &Budget) -> Result<(), Stopped> {
         let population = phase.population();
         if self.least.is_some_and(|(least, _)| least < population) {
-            return;
+            return Ok(());
         }
-        let (area, cells) = (phase.area(), Vec::from_iter(phase.points()));
+        self.add_phase(phase.points(), population, phase.area(), budget)
+    }
+
+    fn add_phase(
+        &mut self,
+        cells: impl Iterator<Item = Point>,
+        population: usize,
+        area: Area,
+        budget: &Budget,
+    ) -> Result<(), Stopped> {
+        const CELLS_PER_PAYMENT: usize = 1024;
         let hash = |cell: Point| XxHash3_128::oneshot(cell.axes().map(i64::to_le_bytes).as_flattened());
-        let sums = self.orientations.iter().map(|orientation| {
-            cells.iter().map(|&cell| hash(orientation.place(cell, area))).fold(0, u128::wrapping_add)
-        });
-        self.least = sums.map(|sum| (population, sum)).chain(self.least).min();
+        let mut sums = vec![0u128; self.orientations.len()];
+        for (cell, count) in cells.zip(1usize..) {
+            for (sum, orientation) in sums.iter_mut().zip(&self.orientations) {
+                *sum = sum.wrapping_add(hash(orientation.place(cell, area)));
+            }
+            if count.is_multiple_of(CELLS_PER_PAYMENT) {
+                budget.spend(2 * CELLS_PER_PAYMENT)?;
+            }
+        }
+        self.least = sums.into_iter().map(|sum| (population, sum)).chain(self.least).min();
+        Ok(())
     }
 
     /// `kind` keeps apart keys that were made in different ways.
@@ -41,9 +59,14 @@ impl Key {
     }
 }
 
-pub(super) fn of_shape(pattern: &Pattern) -> Option<u128> {
-    pattern.population().to_u64().filter(|&count| count <= MOST_CELLS && pattern.rule.grid.is_none())?;
-    let mut key = Key::new(&pattern.rule);
-    key.consider(&Bitmap::of(&CellList::of(pattern)?));
+pub(super) fn of_shape(pattern: &Pattern, budget: &Budget) -> Option<u128> {
+    let population = pattern
+        .population()
+        .to_usize()
+        .filter(|&count| count <= MOST_CELLS && pattern.rule.grid.is_none())?;
+    let area = if pattern.is_empty() { Area::default() } else { pattern.area()? };
+    let (mut key, _memory) = (Key::new(&pattern.rule), budget.reserve(pattern.tree.scan_bytes()).ok()?);
+    let cells = pattern.cells_in_box().map(|(x, y)| area.first + Point { x: x as i64, y: y as i64 });
+    key.add_phase(cells, population, area, budget).ok()?;
     key.finish("shape")
 }

@@ -6,18 +6,20 @@
 //!
 //! Times count from the horizon of the proof, so none is positive.
 
-use super::OutOfReach;
-use super::phases::{Periodic, afford};
+use super::phases::{OutOfReach, Periodic, afford};
 use crate::analysis::effort::{step, view};
 use crate::analysis::refine::first_generation;
+use crate::budget::Stopped;
 use crate::engine::{State, Universe};
-use crate::limits::Stopped;
 use crate::pattern::{Area, CellList, Point};
 use ahash::AHashMap;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+/// What one pair of clusters takes in the list of a time at which they may meet.
+const BYTES_PER_MEETING: usize = 128;
 
 /// A part that shares no neighbour with any other of its velocity.
 pub(super) struct Cluster {
@@ -29,15 +31,16 @@ impl Cluster {
     pub fn all(universe: &mut Universe, clusters: Vec<CellList>, period: u64) -> Result<Vec<Self>, Stopped> {
         let mut by_shape = AHashMap::<CellList, (Periodic, Area)>::new();
         let mut place = |cells: CellList| {
+            universe.budget().spend(4 + cells.len())?;
             let (shape, at) = (cells.shape(), cells[0]);
             if !by_shape.contains_key(&shape) {
                 let course = Periodic::least(universe, shape.clone(), period)?;
                 let swept = course.survey(universe, |_, _, _| Ok(()))?.swept;
                 by_shape.insert(shape.clone(), (course, swept));
             }
-            let (Periodic { period, moved, .. }, swept) = by_shape[&shape];
+            let &(Periodic { period, moved, .. }, swept) = &by_shape[&shape];
             let swept = Area { first: swept.first + at, last: swept.last + at };
-            Ok(Self { course: Periodic { cells, period, moved }, swept })
+            Ok(Self { course: Periodic::part(cells, period, moved), swept })
         };
         clusters.into_iter().map(&mut place).collect()
     }
@@ -75,7 +78,7 @@ fn union_at<'a>(
     time: i64,
 ) -> Result<CellList, Stopped> {
     let parts: Vec<CellList> = parts.map(|part| part.at(universe, time)).collect::<Result<_, _>>()?;
-    Ok(parts.iter().flat_map(|part| part.iter().copied()).collect())
+    CellList::sorted(parts.iter().flat_map(|part| part.iter().copied()).collect(), universe.budget())
 }
 
 /// The last time from `since` on at which A does not follow the rule.
@@ -85,16 +88,17 @@ fn last_breach(
     since: i64,
 ) -> Result<Option<i64>, OutOfReach> {
     let (mut meeting, mut entries) = (BTreeMap::<i64, Vec<(usize, usize)>>::new(), 0);
+    let mut memory = universe.budget().reservation();
     for (first, second) in (0..flocks.len()).flat_map(|first| (0..first).map(move |second| (first, second))) {
         for (index, cluster) in flocks[first].iter().enumerate() {
-            universe.spend(4 * flocks[second].len())?;
+            universe.budget().spend(4 * flocks[second].len())?;
             for (other_index, other) in flocks[second].iter().enumerate() {
                 let times = cluster.encounter(other, since..=-1);
                 if !times.is_empty() {
                     let length = times.end().abs_diff(*times.start()) + 1;
                     entries += length;
                     afford(universe, 1, entries)?;
-                    universe.reserve(128 * length as usize)?;
+                    universe.cover(&mut memory, BYTES_PER_MEETING * entries as usize)?;
                     times.for_each(|time| {
                         meeting.entry(time).or_default().extend([(first, index), (second, other_index)])
                     });
@@ -126,7 +130,10 @@ pub(super) fn lifespan(
     let time = |state: &State| state.generation.to_i64().expect("it is not past the horizon") - end;
     let is_ash = |universe: &mut Universe, [state]: &[State; 1]| {
         let (actual, expected) = (view(universe, state)?, union_at(universe, flocks.iter(), time(state))?);
-        Ok(actual.population() == expected.len().into() && CellList::of(&actual) == Some(expected))
+        if actual.population() != expected.len().into() {
+            return Ok(false);
+        }
+        Ok(CellList::of(&actual, universe.budget())? == Some(expected))
     };
     let first_ash = |universe: &mut Universe, from: State| {
         let from = [from];

@@ -2,11 +2,11 @@
 
 use super::ash::shortened;
 use super::census::Census;
+use super::identity::Identity;
 use super::islands;
 use super::key::Key;
-use super::phases::afford;
-use super::{Identity, OutOfReach};
-use crate::analysis::effort::{list, step};
+use super::phases::{OutOfReach, afford};
+use crate::analysis::effort::{list, step, to_pattern};
 use crate::analysis::fate::Emitter;
 use crate::analysis::forecast::{Proof, Trail};
 use crate::engine::Universe;
@@ -24,7 +24,8 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, proof: 
                 output_period = lap;
                 continue;
             };
-            let batch = shortened(universe, &cells.to_pattern(), proof.forecast.lap, *moved_in_lap)?;
+            let cells = to_pattern(universe, cells)?;
+            let batch = shortened(universe, &cells, proof.forecast.lap, *moved_in_lap)?;
             let objects = islands::objects(universe, &batch, &mut identity.left_out)?;
             census.add_all(universe, &objects, batch.period)?;
             output_period = num_integer::lcm(output_period, batch.period);
@@ -61,7 +62,7 @@ fn growth_per_lap(
 /// In the long run only the engine and its endless trails are left in its frame, whatever the start was.
 /// What differs between that and itself moved by one spacing of each trail is finite, and tells it apart.
 fn object_key(universe: &mut Universe, proof: &Proof, period: u64) -> Result<Option<u128>, OutOfReach> {
-    let spacings = proof.forecast.spacings();
+    let spacings = proof.forecast.spacings(universe.budget())?;
     let reach: i64 = spacings.iter().map(|spacing| spacing.length()).sum();
     let radius =
         proof.forecast.trails_radius().to_i64().filter(|&radius| radius < 1 << 40).ok_or(OutOfReach)? + reach;
@@ -73,13 +74,15 @@ fn object_key(universe: &mut Universe, proof: &Proof, period: u64) -> Result<Opt
     let core = |cells: &CellList, area: Area| -> CellList {
         within(&spacings.iter().fold(cells.clone(), |cells, &spacing| cells.xor(&cells.moved(spacing))), area)
     };
-    let all = list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?;
+    let (all, _memory) = list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?;
+    // Each spacing may double the cells.
+    let _core_memory = universe.reserve((2 * size_of_val(&all[..])) << spacings.len())?;
     let window = core(&all, Area::default().padded(radius)).area().padded(margin);
     let (mut cells, mut key): (CellList, _) =
         (within(&all, window.padded(margin)), Key::new(universe.rule()));
     afford(universe, (cells.len() as u64) << spacings.len(), period.unsigned_abs())?;
     for _ in 0..period {
-        key.consider(&Bitmap::of(&core(&cells, window)));
+        key.consider(&Bitmap::of(&core(&cells, window), universe.budget())?, universe.budget())?;
         cells = step(universe, &cells)?;
     }
     Ok(key.finish("emitter"))

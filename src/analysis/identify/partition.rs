@@ -1,14 +1,13 @@
 //! Groups islands into the smallest sets that run on their own. See `islands`.
 
-use crate::engine::Universe;
-use crate::limits::Stopped;
+use crate::budget::{Budget, Stopped};
 use crate::pattern::Table;
 use disjoint::DisjointSet;
 
 /// Each island next to a dead cell, with its bits of that cell's neighbourhood.
 pub(super) type Contact = Vec<(usize, usize)>;
 
-/// For one set of islands. Then it counts as one object.
+/// After this many attempts at colouring a set of islands, it counts as one object.
 const MOST_ATTEMPTS: usize = 1 << 20;
 
 fn has_birth(table: &Table, contact: &Contact, colour: impl Fn(usize) -> usize) -> bool {
@@ -110,18 +109,24 @@ impl Problem {
 
 /// The groups that need more than one island, and whether none of them could be split further.
 pub(super) fn partition(
-    universe: &mut Universe,
-    contacts: Vec<Contact>,
+    table: &Table,
+    mut contacts: Vec<Contact>,
+    budget: &Budget,
 ) -> Result<(Vec<Vec<usize>>, bool), Stopped> {
-    let table = &universe.rule().table.clone();
-    let mut islands: Vec<Vec<usize>> = contacts.iter().flatten().map(|side| vec![side.0]).collect();
-    islands.sort_unstable();
+    let mut islands: Vec<usize> = contacts.iter().flatten().map(|side| side.0).collect();
+    budget.sort_by(&mut islands, Ord::cmp)?;
     islands.dedup();
-    let units = (0..islands.last().map_or(0, |last| last[0] + 1)).map(|island| vec![island]).collect();
-    let mut problems = vec![Problem { units, contacts }.merged(table, &islands)];
+    for side in contacts.iter_mut().flatten() {
+        budget.spend(4)?;
+        side.0 = islands.partition_point(|&island| island < side.0);
+    }
+    contacts.iter_mut().for_each(|contact| contact.sort_unstable());
+    contacts.retain(|contact| is_dangerous(table, contact));
+    let mut problems =
+        vec![Problem { units: islands.into_iter().map(|island| vec![island]).collect(), contacts }];
     let (mut groups, mut is_finest) = (Vec::new(), true);
     while let Some(problem) = problems.pop() {
-        universe.spend(32 * problem.contacts.len())?;
+        budget.spend(32 * problem.contacts.len())?;
         if !problem.contacts.iter().any(|contact| has_birth(table, contact, |unit| unit)) {
             groups.extend(problem.units);
             continue;
@@ -140,6 +145,7 @@ pub(super) fn partition(
         let mut attempts = MOST_ATTEMPTS;
         let colours =
             [2, 3, 4, usize::MAX].into_iter().find_map(|most| problem.colouring(table, most, &mut attempts));
+        budget.spend(MOST_ATTEMPTS - attempts)?;
         let Some(colours) = colours else {
             is_finest &= attempts > 0;
             groups.push(problem.units.concat());

@@ -1,9 +1,8 @@
 //! A periodic pattern as a list of cells, and one pass through its phases.
 
-use super::OutOfReach;
 use crate::analysis::effort::{list, step_bitmap};
+use crate::budget::{Reservation, Stopped};
 use crate::engine::Universe;
-use crate::limits::Stopped;
 use crate::pattern::{Area, Bitmap, CellList, Pattern, Point};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -11,14 +10,24 @@ use std::time::Duration;
 
 /// With no timeout, work on cells still stops at what takes some minutes.
 const MOST_CELL_GENERATIONS: u64 = 1 << 32;
-/// A generous figure for all the passes together.
+/// All the passes over a cycle together are no slower than this.
 const CELL_GENERATIONS_PER_SECOND: f64 = 8e6;
 
-#[derive(Clone)]
+/// The work ran into a limit, or clearly would.
+pub(super) struct OutOfReach;
+
+impl From<Stopped> for OutOfReach {
+    fn from(_: Stopped) -> Self {
+        Self
+    }
+}
+
 pub(super) struct Periodic {
     pub cells: CellList,
     pub period: u64,
     pub moved: Point,
+    /// It covers the cells and their parts. A part itself has none.
+    _memory: Option<Reservation>,
 }
 
 /// What every statistic needs.
@@ -34,7 +43,7 @@ pub(super) struct Survey {
 pub(super) fn afford(universe: &Universe, cells: u64, generations: u64) -> Result<(), OutOfReach> {
     let work = cells.max(32).checked_mul(generations).filter(|&work| work <= MOST_CELL_GENERATIONS);
     let time = Duration::from_secs_f64(work.ok_or(OutOfReach)? as f64 / CELL_GENERATIONS_PER_SECOND);
-    if universe.time_left().is_some_and(|left| left < time) { Err(OutOfReach) } else { Ok(()) }
+    if universe.budget().time_left().is_some_and(|left| left < time) { Err(OutOfReach) } else { Ok(()) }
 }
 
 impl Periodic {
@@ -46,19 +55,24 @@ impl Periodic {
     ) -> Result<Self, OutOfReach> {
         let period = period.to_u64().ok_or(OutOfReach)?;
         afford(universe, pattern.population().to_u64().ok_or(OutOfReach)?, period)?;
-        Ok(Self { cells: list(universe, pattern, u32::MAX as usize)?.ok_or(OutOfReach)?, period, moved })
+        let (cells, memory) = list(universe, pattern, u32::MAX as usize)?.ok_or(OutOfReach)?;
+        Ok(Self { cells, period, moved, _memory: Some(memory) })
+    }
+
+    pub fn part(cells: CellList, period: u64, moved: Point) -> Self {
+        Self { cells, period, moved, _memory: None }
     }
 
     /// The same object with its least period. `cells` must come back within `period` generations.
     pub fn least(universe: &mut Universe, cells: CellList, period: u64) -> Result<Self, Stopped> {
-        let (mut later, size) = (Bitmap::of(&cells), cells.area().size());
+        let (mut later, size) = (Bitmap::of(&cells, universe.budget())?, cells.area().size());
         for period in 1..=period {
             [later, _] = step_bitmap(universe, &later)?;
             if later.population() == cells.len()
                 && later.area().size() == size
-                && let Some(moved) = cells.displacement_to(&later.list())
+                && let Some(moved) = cells.displacement_to(&later.list(universe.budget())?)
             {
-                return Ok(Self { cells, period, moved });
+                return Ok(Self::part(cells, period, moved));
             }
         }
         unreachable!("a part that runs on its own repeats with the whole")
@@ -70,7 +84,8 @@ impl Periodic {
         universe: &mut Universe,
         mut visit: impl FnMut(&mut Universe, u64, [&Bitmap; 2]) -> Result<(), Stopped>,
     ) -> Result<Survey, Stopped> {
-        let mut phase = Bitmap::of(&self.cells);
+        let mut phase = Bitmap::of(&self.cells, universe.budget())?;
+        let _memory = universe.reserve((self.period as usize).saturating_mul(size_of::<u64>()))?;
         let mut survey = Survey { populations: Vec::new(), swept: phase.area(), largest: Point::ZERO };
         for generation in 0..self.period {
             let [next, changes] = step_bitmap(universe, &phase)?;
@@ -87,11 +102,12 @@ impl Periodic {
     /// The cells `generations` later, or earlier on the same course.
     pub fn at(&self, universe: &mut Universe, generations: i64) -> Result<CellList, Stopped> {
         let period = self.period.cast_signed();
-        let mut cells = Bitmap::of(&self.cells.moved(self.moved * generations.div_euclid(period)));
+        let mut cells =
+            Bitmap::of(&self.cells.moved(self.moved * generations.div_euclid(period)), universe.budget())?;
         for _ in 0..generations.rem_euclid(period) {
             [cells, _] = step_bitmap(universe, &cells)?;
         }
-        Ok(cells.list())
+        cells.list(universe.budget())
     }
 }
 

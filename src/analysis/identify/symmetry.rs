@@ -1,5 +1,6 @@
 //! The mod, and the static and kinetic symmetry, of a cycle.
 
+use crate::budget::{Budget, Stopped};
 use crate::pattern::{CellList, Orientation, Point};
 
 /// How a cycle maps onto itself. Groups have their usual names, such as `D4_+1`.
@@ -24,14 +25,17 @@ const DIAGONALS: u8 = 1 << 4 | 1 << 7;
 const QUARTER_TURNS: u8 = 1 << 5 | 1 << 6;
 
 /// The orientations that make `from` a moved copy of `to`.
-fn maps(from: &CellList, to: &CellList) -> u8 {
-    let (source, target) = (from.area(), to.area());
-    let fits = |orientation: &Orientation| {
-        from.len() == to.len()
-            && orientation.of_size(source.size()) == target.size()
-            && from.iter().all(|&cell| to.has(target.first + orientation.place(cell, source)))
-    };
-    Orientation::all().filter(fits).map(|orientation| 1 << orientation.0).sum()
+fn maps(from: &CellList, to: &CellList, budget: &Budget) -> Result<u8, Stopped> {
+    let (source, target, mut found) = (from.area(), to.area(), 0);
+    for orientation in Orientation::all().filter(|_| from.len() == to.len()) {
+        let (mut fits, mut pieces) =
+            (orientation.of_size(source.size()) == target.size(), budget.pieces(from, 4));
+        while fits && let Some(piece) = pieces.next() {
+            fits = piece?.iter().all(|&cell| to.has(target.first + orientation.place(cell, source)));
+        }
+        found |= u8::from(fits) << orientation.0;
+    }
+    Ok(found)
 }
 
 /// `size` is that of a box which the group fixes: it places the centre.
@@ -57,16 +61,17 @@ impl Symmetry {
         [quarter, half]: [Option<CellList>; 2],
         period: u64,
         moves: bool,
-    ) -> Self {
-        let fixed = maps(first, first);
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let fixed = maps(first, first, budget)?;
         let mut symmetry = Self { modulus: period, fixed: name(fixed, first.area().size()), kinetic: None };
-        let Some(half) = half else { return symmetry };
-        let mut group = maps(first, &half);
+        let Some(half) = half else { return Ok(symmetry) };
+        let mut group = maps(first, &half, budget)?;
         if group == 0 {
-            return symmetry;
+            return Ok(symmetry);
         }
         symmetry.modulus = period / 2;
-        if quarter.is_some_and(|quarter| maps(first, &quarter) != 0) {
+        if quarter.map_or(Ok(0), |quarter| maps(first, &quarter, budget))? != 0 {
             (symmetry.modulus, group) = (period / 4, IDENTITY | HALF_TURN | QUARTER_TURNS);
         }
         symmetry.kinetic = Some(match (moves, group & DIAGONALS) {
@@ -74,6 +79,6 @@ impl Symmetry {
             (true, 0) => "glide_+",
             (true, _) => "glide_x",
         });
-        symmetry
+        Ok(symmetry)
     }
 }

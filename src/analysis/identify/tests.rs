@@ -4,6 +4,7 @@ use super::names::NAMES;
 use super::*;
 use crate::naive::{self, Cell, Cells};
 use crate::pattern::Rule;
+use num_rational::Ratio;
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -178,6 +179,28 @@ proptest! {
             prop_assert_eq!(identity.volatility, share(&|own| own > 1));
             prop_assert_eq!(identity.strict_volatility, share(&|own| own == period));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(naive::seeded(12))]
+
+    #[test]
+    fn random_guns_and_puffers_grow_as_plain_stepping_shows(
+        name in prop::sample::select(vec!["gosper-glider-gun", "simkin-glider-gun", "puffer-train"]),
+        way in 0..8u8,
+        phase in 0..60u64,
+        litter in prop::collection::vec((prop::sample::select(vec![BLOCK, "3o!", GLIDER]), -70..70i64, -70..70i64), 0..3),
+    ) {
+        let engine_alone = naive::run(&turned(&naive::cells(&Pattern::builtin(name).unwrap()), way), &Rule::LIFE, phase);
+        let start = litter.into_iter().fold(engine_alone, |all, (object, x, y)| &all | &at(object, (x, y)));
+        let identity = identify(&life(&start), &up_to(1 << 16));
+        prop_assume!(matches!(identity.fate, Fate::Emits(_)));
+        // Tiles step every generation, and remember nothing.
+        let (period, plain) = (engine(&identity).0, Limits::default().with_engine(crate::Engine::Tiles));
+        let early = crate::run(&life(&start), &12_000u16.into(), &plain).unwrap();
+        let late = crate::run(&early, &(6 * period).into(), &plain).unwrap();
+        prop_assert_eq!(late.population() - early.population(), (identity.growth_per_period.unwrap() * 6).to_integer().into());
     }
 }
 
@@ -358,7 +381,7 @@ fn keys_know_an_object_in_any_phase_place_and_orientation() {
 #[test]
 fn a_statistic_out_of_reach_leaves_the_fate() {
     let far = num_bigint::BigInt::from(1) << 80;
-    let pair = life(&cells("3o!")).xor(&life(&cells("3o!")).offset(far, 0));
+    let pair = naive::xor(&life(&cells("3o!")), &life(&cells("3o!")).offset(far, 0));
     let identity = identify(&pair, &Limits::default());
     assert!(matches!(identity.fate, Fate::Cycle(_)));
     assert_eq!((identity.left_out, identity.heat), (vec!["statistics", "census"], None));

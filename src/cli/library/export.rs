@@ -1,18 +1,17 @@
 //! `library export`.
 
-use super::Trouble;
 use super::search::Conditions;
+use super::trouble::Trouble;
 use crate::cli::convert::Target;
 use crate::cli::outcome::{Failure, Status};
-use crate::cli::{console, output};
-use crate::library::stem;
-use crate::report::facts::Facts;
-use crate::report::json_line;
-use crate::report::text::harmless;
+use crate::cli::{console, input, output, signals};
 use clap::Args;
-use lifequery::{Pattern, ReadOptions};
-use std::error::Error;
-use std::io::Write;
+use lifequery::library::stem;
+use lifequery::report::facts::Facts;
+use lifequery::report::json_line;
+use lifequery::report::text::harmless;
+use lifequery::{Budget, Pattern, Reservation};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 const LONGEST_STEM: usize = 48;
@@ -41,6 +40,13 @@ fn is_windows_device(name: &str) -> bool {
     ["con", "prn", "aux", "nul"].contains(&&*name) || matches!(port, Some("com" | "lpt"))
 }
 
+fn has_bytes(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let (mut file, mut old) = (std::fs::File::open(path)?, [0; 1 << 16]);
+    let is_as_long = file.metadata()?.len() == bytes.len() as u64;
+    let is_same = |piece: &[u8]| file.read_exact(&mut old[..piece.len()]).is_ok() && old.starts_with(piece);
+    Ok(is_as_long && bytes.chunks(1 << 16).all(is_same))
+}
+
 /// A name in `folder` that is free, or already has these bytes.
 fn place(folder: &Path, file: &str, format: Option<Target>, bytes: &[u8]) -> PathBuf {
     let (name, extension) = file.split_at(stem(file).len());
@@ -50,26 +56,61 @@ fn place(folder: &Path, file: &str, format: Option<Target>, bytes: &[u8]) -> Pat
     let name = if is_safe { name } else { format!("_{name}") };
     let copy = |number: u32| if number == 1 { String::new() } else { format!("-{number}") };
     let mut paths = (1..).map(|number| folder.join(format!("{name}{}{extension}", copy(number))));
-    let is_usable = |path: &PathBuf| {
-        path.symlink_metadata().is_err() || std::fs::read(path).is_ok_and(|old| old == bytes)
-    };
+    let is_usable =
+        |path: &PathBuf| path.symlink_metadata().is_err() || has_bytes(path, bytes).unwrap_or(false);
     paths.find(is_usable).expect("some number is free")
 }
 
-fn converted(original: Vec<u8>, facts: &Facts, target: Option<Target>) -> Result<Vec<u8>, Box<dyn Error>> {
-    let Some(target) = target else { return Ok(original) };
+/// The entry in the format that was asked for, with the memory that it takes.
+fn converted(
+    original: Vec<u8>,
+    facts: &Facts,
+    target: Option<Target>,
+    budget: &Budget,
+) -> Result<(Vec<u8>, Reservation), Failure> {
+    let file = Path::new(&facts.file);
+    let memory = budget.reserve(original.len()).map_err(|stopped| Failure::of_limit(file, stopped))?;
+    let Some(target) = target else { return Ok((original, memory)) };
     let Some(format) = target.format() else {
-        if facts.fate.start.as_ref().is_none_or(|start| start.as_u64() != Some(0)) {
-            return Err("it has no apgcode: it is not known to repeat from its first generation".into());
+        if facts.fate.start.as_ref().is_none_or(|start| !start.is_zero()) {
+            return Err(Failure::of_file(
+                file,
+                "it has no apgcode: it is not known to repeat from its first generation",
+            ));
         }
         let code = facts.apgcode.as_ref().filter(|code| !code.starts_with("ov_"));
-        return Ok(format!("{}\n", code.ok_or("it has no apgcode")?).into());
+        return Ok((
+            format!("{}\n", code.ok_or_else(|| Failure::of_file(file, "it has no apgcode"))?).into(),
+            memory,
+        ));
     };
-    let mut bytes = Vec::new();
-    for warning in Pattern::read(&original[..], &ReadOptions::default())?.0.write(format, &mut bytes)? {
-        console::warn(Path::new(&facts.file), warning);
+    let (pattern, _) =
+        Pattern::read_within(&original[..], None, budget).map_err(|error| input::unreadable(file, &error))?;
+    let mut text = Text { bytes: Vec::new(), memory };
+    drop(original);
+    for warning in
+        pattern.write_within(format, &mut text, budget).map_err(|error| Failure::of_write(file, error))?
+    {
+        console::warn(file, warning);
     }
-    Ok(bytes)
+    Ok((text.bytes, text.memory))
+}
+
+/// A buffer that counts toward the budget.
+struct Text {
+    bytes: Vec<u8>,
+    memory: Reservation,
+}
+
+impl Write for Text {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.memory.cover(self.bytes.len() + bytes.len())?;
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
@@ -80,13 +121,15 @@ pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Statu
     let mut status = Status::Done;
     for entry in library.entries(&ids) {
         let entry = entry?;
-        let bytes = match converted(library.original(entry.id)?, &entry.facts, options.format) {
-            Ok(bytes) => bytes,
-            Err(error) => {
-                status = Failure::of_file(Path::new(&entry.facts.file), error).report();
-                continue;
-            }
-        };
+        let budget = options.conditions.budget();
+        let (bytes, _memory) =
+            match converted(library.original(entry.id)?, &entry.facts, options.format, &budget) {
+                Ok(text) => text,
+                Err(failure) => {
+                    status = status.max(failure.report());
+                    continue;
+                }
+            };
         let written = place(&options.to, &entry.facts.file, options.format, &bytes);
         output::save(&written, |out| out.write_all(&bytes))?;
         let written = written.to_string_lossy();
@@ -94,6 +137,9 @@ pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Statu
             true => json_line(&serde_json::json!({ "source": entry.facts.source, "written": written }), out),
             false => writeln!(out, "{}", harmless(&written)),
         })?;
+        if signals::was_received() {
+            return Ok(Status::Interrupted);
+        }
     }
     Ok(status)
 }

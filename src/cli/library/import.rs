@@ -1,14 +1,13 @@
 //! `library import`.
 
-use super::Trouble;
-use crate::cli::options::{Timeout, memory_size, thread_count, timeout};
+use super::trouble::Trouble;
+use crate::cli::options::{MemoryOption, Timeout, thread_count, timeout};
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, meter, signals};
-use crate::library::import::{self, Event};
-use crate::library::sources::{Selection, Shard};
-use crate::report::json_line;
 use clap::Args;
-use lifequery::Limits;
+use lifequery::library::import::{self, Event};
+use lifequery::library::sources::{Selection, Shard};
+use lifequery::report::json_line;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -27,9 +26,8 @@ pub struct Options {
     /// How many files to work on at once [default: all cores]
     #[arg(long, visible_alias = "threads", value_name = "N", value_parser = thread_count)]
     jobs: Option<NonZeroUsize>,
-    /// The most memory for all jobs together [default: half of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryOption,
     /// Take only part K of N, counted from 1; the parts are the same on every machine
     #[arg(long, value_name = "K/N", value_parser = shard, default_value = "1/1", hide_default_value = true)]
     shard: Shard,
@@ -55,9 +53,8 @@ pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Statu
         shard: options.shard,
         most_bytes: 0,
     };
-    let mut limits = Limits::default();
-    (limits.timeout, limits.memory_bytes, limits.threads) = (options.timeout.0, options.memory, options.jobs);
-    limits.cancel = Some(signals::cancel_flag());
+    let mut limits = options.memory.limits(options.timeout);
+    limits.threads = options.jobs;
 
     let bar = meter::files_bar(|| selection.sources().count());
     let hear = |event: Event| {

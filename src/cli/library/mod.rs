@@ -3,15 +3,17 @@
 mod export;
 mod import;
 mod search;
+mod trouble;
 mod upkeep;
 
 use super::outcome::{Failure, Outcome};
-use crate::library::query::{Filter, Likeness, Order};
-use crate::library::{Library, LibraryError, default_path};
 use clap::{Args, Subcommand};
 use lifequery::Identity;
-use std::path::{Path, PathBuf};
+use lifequery::library::query::{Filter, Likeness, Order};
+use lifequery::library::{Library, LibraryError, default_path};
+use std::path::PathBuf;
 use std::time::Duration;
+use trouble::Trouble;
 
 #[derive(Args)]
 pub struct Options {
@@ -60,30 +62,6 @@ enum Command {
     },
 }
 
-/// Why a library command failed. The library's errors get its path in `run`.
-enum Trouble {
-    Library(LibraryError),
-    Other(Failure),
-}
-
-impl From<LibraryError> for Trouble {
-    fn from(error: LibraryError) -> Self {
-        Self::Library(error)
-    }
-}
-
-impl From<Failure> for Trouble {
-    fn from(failure: Failure) -> Self {
-        Self::Other(failure)
-    }
-}
-
-impl From<std::io::Error> for Trouble {
-    fn from(error: std::io::Error) -> Self {
-        Self::Other(error.into())
-    }
-}
-
 pub fn run(options: &Options, json: bool) -> Outcome {
     let path = &options.db.clone().unwrap_or_else(default_path);
     let result = match &options.command {
@@ -100,12 +78,6 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         Trouble::Library(error) => Failure::of_file(path, error),
         Trouble::Other(failure) => failure,
     })
-}
-
-/// The file that `@NAME` stands for.
-pub fn original(path: &Path, name: &str) -> Result<Vec<u8>, Failure> {
-    let read = |library: Library| library.original(library.find(name, true)?);
-    Library::open(path).and_then(read).map_err(|error| Failure::of_file(path, error))
 }
 
 /// The first few files of the default library that are the same object.

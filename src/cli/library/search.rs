@@ -1,19 +1,19 @@
 //! `library search`, `show` and `duplicates`.
 
-use super::Trouble;
+use super::trouble::Trouble;
 use crate::cli::meter::Meter;
-use crate::cli::options::{EngineOptions, Timeout, timeout};
+use crate::cli::options::{EngineOptions, MemoryOption, Timeout, timeout};
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, input, signals};
-use crate::library::query::{Column, Filter, Likeness, Order, Span};
-use crate::library::{Library, LibraryError, source_meant};
-use crate::report::facts::Facts;
-use crate::report::fate::FATES;
-use crate::report::speed::WantedSpeed;
-use crate::report::text::harmless;
-use crate::report::{identity, json_line, listing};
 use clap::Args;
-use lifequery::{CountError, Cycle, Emitter, Fate, Rule, identify, parse_count};
+use lifequery::library::query::{Column, Filter, Likeness, Order, Span};
+use lifequery::library::{Library, LibraryError, source_meant};
+use lifequery::report::facts::Facts;
+use lifequery::report::fate::FATES;
+use lifequery::report::speed::WantedSpeed;
+use lifequery::report::text::harmless;
+use lifequery::report::{identity, json_line, listing};
+use lifequery::{Budget, CountError, Cycle, Emitter, Fate, Rule, identify, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -48,9 +48,11 @@ pub struct Conditions {
     /// The same object as this, in any phase, place or orientation
     #[arg(long, value_name = "PATTERN")]
     like: Option<PathBuf>,
-    /// The time for identifying the pattern of --like; `none` for no limit
+    /// The time for identifying the pattern of --like, and for converting each entry; `none` for no limit
     #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "60")]
     timeout: Timeout,
+    #[command(flatten)]
+    memory: MemoryOption,
     /// What to sort by
     #[arg(long, value_enum, default_value_t, value_name = "COLUMN")]
     sort: Column,
@@ -91,10 +93,16 @@ fn limit(text: &str) -> Result<u32, CountError> {
 }
 
 impl Conditions {
+    /// For the work on one pattern.
+    pub(super) fn budget(&self) -> Budget {
+        Budget::new(&self.memory.limits(self.timeout))
+    }
+
     fn likeness(&self, library: &Library, library_path: &Path, path: &Path) -> Result<Likeness, Trouble> {
-        let engine = EngineOptions::for_library(self.rule.clone(), library_path);
-        let pattern = input::load(path, &engine)?;
-        let limits = engine.limits(self.timeout, Meter::for_search(self.timeout.0));
+        let engine = EngineOptions::for_library(self.rule.clone(), self.memory, library_path);
+        let budget = self.budget();
+        let pattern = input::load(path, &engine, &budget)?;
+        let limits = engine.metered(&budget, Meter::for_search(self.timeout.0));
         let identity = signals::deferred(|| identify(&pattern, &limits));
         if signals::was_received() {
             return Err(Failure::from(lifequery::Stopped::Cancelled).into());
@@ -177,9 +185,10 @@ pub(super) fn show(path: &Path, name: &str, json: bool) -> Result<Status, Troubl
     for facts in facts_of(&library, &[id])? {
         console::print(|out| {
             if json {
-                let mut line = serde_json::to_value(&facts)?;
-                line["comments"] = comments.lines().collect();
-                return json_line(&line, out);
+                return json_line(
+                    &Facts { comments: Some(comments.lines().map(Into::into).collect()), ..facts },
+                    out,
+                );
             }
             identity::write_text(&facts, &[], out)?;
             comments.lines().try_for_each(|line| writeln!(out, "  # {}", harmless(line)))

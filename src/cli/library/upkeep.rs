@@ -1,13 +1,13 @@
 //! `library stats`, `remove` and `merge`.
 
-use super::Trouble;
+use super::trouble::Trouble;
 use crate::cli::console;
 use crate::cli::outcome::{Failure, Status};
-use crate::library::query::{Filter, Found, Order};
-use crate::library::{Library, source_meant};
-use crate::report::json_line;
-use crate::report::text::harmless;
 use clap::Args;
+use lifequery::library::query::{Filter, Found, Order};
+use lifequery::library::{Library, source_meant};
+use lifequery::report::json_line;
+use lifequery::report::text::harmless;
 use serde_json::{Map, Value, json};
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,16 +1,17 @@
 //! `animate`, and `board --animate`: from the flags to a plan, which is played or recorded.
 
-use super::scene::{Course, Subject};
-use super::{pixels_parser, player, record};
+use super::plan::{Plan, course_of};
+use super::scene::Subject;
+use super::size::pixels_parser;
+use super::{player, recording};
 use crate::cli::meter::Meter;
-use crate::cli::options::{EngineOptions, PATTERN_HELP, Timeout, positive_count};
+use crate::cli::options::{EngineOptions, PATTERN_HELP, TimeoutOption, positive_count};
 use crate::cli::outcome::{Failure, Outcome};
-use crate::cli::{input, output, signals};
-use crate::picture::terminal::Glyphs;
+use crate::cli::{input, output};
 use clap::Args;
-use lifequery::{BigInt, BigUint, Board, Bounds, Fate, Limits, Pattern, find_fate, parse_count};
+use lifequery::picture::terminal::Glyphs;
+use lifequery::{BigInt, BigUint, Board, Bounds, Budget, Limits, parse_count};
 use num_integer::Integer;
-use num_traits::Zero;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -46,6 +47,8 @@ pub struct Options {
     #[command(flatten)]
     showing: Showing,
     #[command(flatten)]
+    timeout: TimeoutOption,
+    #[command(flatten)]
     engine: EngineOptions,
 }
 
@@ -69,17 +72,6 @@ pub struct Showing {
     size: u32,
 }
 
-pub(super) struct Plan {
-    pub subject: Subject,
-    pub limits: Limits,
-    pub step: BigUint,
-    /// The last frame. Only a live animation may have none.
-    pub end: Option<BigUint>,
-    pub delay: Duration,
-    pub window: Option<Bounds>,
-    pub course: Option<Course>,
-}
-
 /// A square around the centre of `around`.
 fn square(side: &BigUint, around: &Bounds) -> Bounds {
     let first =
@@ -89,19 +81,6 @@ fn square(side: &BigUint, around: &Bounds) -> Bounds {
         y: first(&around.y, &around.height),
         width: side.clone(),
         height: side.clone(),
-    }
-}
-
-/// The pattern's course, if it has one, and whether the pattern itself repeats.
-pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Option<(Course, bool)> {
-    let mut limits = limits.clone();
-    limits.timeout = Some(Duration::from_secs(seconds));
-    match find_fate(pattern, &limits) {
-        Fate::Cycle(cycle) => {
-            Some((Course { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
-        }
-        Fate::Emits(engine) => Some((Course { moved: [engine.dx, engine.dy], period: engine.period }, false)),
-        _ => None,
     }
 }
 
@@ -126,19 +105,22 @@ impl Showing {
 
     fn show(&self, plan: Plan) -> Outcome {
         match &self.output {
-            Some(path) => record::film(&plan, self.size, path),
+            Some(path) => recording::film(&plan, self.size, path),
             None if self.is_live() => {
                 player::play(plan, if self.braille { Glyphs::Braille } else { Glyphs::HalfBlocks })
             }
-            None => record::print(&plan),
+            None => recording::print(&plan),
         }
     }
 
-    pub fn show_board(&self, board: Board, steps: &BigUint, json: bool) -> Outcome {
+    pub fn show_board(&self, board: Board, steps: &BigUint, budget: &Budget, json: bool) -> Outcome {
         self.vet(json)?;
-        let mut limits = Limits::default();
-        limits.cancel = Some(signals::cancel_flag());
-        self.show(self.plan(Subject::Board(board), limits, Some(steps.clone()), 3 * DEFAULT_DELAY_MS))
+        self.show(self.plan(
+            Subject::Board(board),
+            budget.limits(),
+            Some(steps.clone()),
+            3 * DEFAULT_DELAY_MS,
+        ))
     }
 }
 
@@ -150,9 +132,10 @@ fn preset(path: &Path) -> Option<(BigUint, u64)> {
 pub fn animate(options: &Options, json: bool) -> Outcome {
     let showing = &options.showing;
     showing.vet(json)?;
-    let pattern = input::load(&options.pattern, &options.engine)?;
+    let budget = options.engine.budget(options.timeout.timeout);
+    let pattern = input::load(&options.pattern, &options.engine, &budget)?;
     let (side, delay) = preset(&options.pattern).unzip();
-    let limits = options.engine.limits(Timeout(None), Meter::for_check());
+    let limits = options.engine.metered(&budget, Meter::for_check());
     let wants_period = options.gens.is_none() && !showing.is_live();
     let found = (wants_period || options.follow).then(|| course_of(&pattern, &limits, 10)).flatten();
     let period = found.as_ref().filter(|found| wants_period && found.1).map(|found| &found.0.period);

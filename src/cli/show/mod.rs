@@ -1,29 +1,17 @@
 //! `render` and `animate`.
 
 pub mod animate;
+mod plan;
 mod player;
-mod record;
+mod recording;
 pub mod render;
 mod scene;
+mod size;
 
-use crate::picture::terminal::Glyphs;
-use crate::picture::{Picture, Viewport};
-use lifequery::Pattern;
+use lifequery::picture::terminal::Glyphs;
+use lifequery::picture::{Picture, Viewport};
+use lifequery::{Budget, Limits, Pattern};
 use std::io::IsTerminal;
-
-/// For the side of an image.
-const MOST_PIXELS: u32 = 16_384;
-/// Larger cells look no better.
-const MOST_FITTED_SCALE: u32 = 24;
-
-fn pixels_parser() -> clap::builder::RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(16..=i64::from(MOST_PIXELS))
-}
-
-/// The pixels for each square that make `view` about `size` pixels long.
-fn fitted_scale(view: &Viewport, size: u32) -> u32 {
-    (size / view.columns.max(view.rows)).clamp(1, MOST_FITTED_SCALE)
-}
 
 /// A small pattern, cell for cell, if standard output is a terminal with room for it beside its facts.
 pub fn thumbnail(pattern: &Pattern) -> Vec<String> {
@@ -33,7 +21,8 @@ pub fn thumbnail(pattern: &Pattern) -> Vec<String> {
         [Glyphs::HalfBlocks, Glyphs::Braille].into_iter().find_map(|glyphs| {
             let [across, down] = glyphs.squares();
             let view = Viewport::at_scale(&pattern.bounds()?, 0, [u32::from(columns) * across, 16 * down])?;
-            Some(Picture::of_pattern(pattern, &view).lines(glyphs, false))
+            let budget = Budget::new(&Limits::default());
+            Picture::of_pattern(pattern, &view, &budget).ok()?.lines(glyphs, false).ok()
         })
     };
     std::io::stdout().is_terminal().then(draw).flatten().unwrap_or_default()

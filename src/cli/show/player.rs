@@ -1,15 +1,15 @@
 //! An animation in the terminal, with keys.
 
-use super::animate::{Plan, course_of};
+use super::plan::{Plan, course_of};
 use super::scene::{Scene, Subject, figure};
 use crate::cli::outcome::{Failure, Outcome, Status};
 use crate::cli::{console, signals};
-use crate::picture::Viewport;
-use crate::picture::terminal::Glyphs;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::style::{Print, Stylize};
 use crossterm::{cursor, execute, queue, terminal};
-use lifequery::{BigInt, BigUint, Bounds, Stopped};
+use lifequery::picture::Viewport;
+use lifequery::picture::terminal::Glyphs;
+use lifequery::{BigInt, BigUint, Bounds, Budget, Stopped};
 use num_traits::One;
 use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
@@ -162,7 +162,7 @@ impl Player {
     fn draw(&self) -> io::Result<()> {
         let may_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let mut lines =
-            self.scene.picture(&self.view, self.plan.course.as_ref()).lines(self.glyphs, may_colour);
+            self.scene.picture(&self.view, self.plan.course.as_ref())?.lines(self.glyphs, may_colour)?;
         let pace = match self.is_paused {
             true => "paused".into(),
             false => format!("step {} every {} ms", figure(&self.plan.step), self.plan.delay.as_millis()),
@@ -191,7 +191,9 @@ impl Player {
         let (_screen, events) = (Screen::enter()?, listen());
         let mut shown = Instant::now();
         self.draw()?;
-        while !signals::was_received() {
+        let budget = Budget::new(&self.plan.limits);
+        loop {
+            budget.check()?;
             let left =
                 if self.is_paused { SIGNAL_CHECK } else { self.plan.delay.saturating_sub(shown.elapsed()) };
             if let Ok(event) = events.recv_timeout(left.min(SIGNAL_CHECK)) {
@@ -206,7 +208,6 @@ impl Player {
             }
             self.draw()?;
         }
-        Err(Stopped::Cancelled.into())
     }
 }
 

@@ -1,14 +1,13 @@
 //! `render`: one generation as PNG or SVG.
 
-use super::{MOST_PIXELS, fitted_scale, pixels_parser};
+use super::size::{MOST_PIXELS, fitted_scale, pixels_parser};
 use crate::cli::meter::Meter;
 use crate::cli::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use crate::cli::outcome::{Failure, Outcome, Status};
 use crate::cli::{console, input, output, signals};
-use crate::picture::encode::css;
-use crate::picture::{Picture, Viewport, united};
-use crate::report::{json_line, text};
 use clap::Args;
+use lifequery::picture::{Picture, Viewport, css, united};
+use lifequery::report::{json_line, text};
 use lifequery::{BigUint, Bounds, Fate, Limits, Pattern, cell_periods, find_fate, parse_count, run};
 use num_traits::{ToPrimitive, Zero};
 use std::io::Write;
@@ -121,14 +120,15 @@ impl Options {
 
 pub fn render(options: &Options, json: bool) -> Outcome {
     let is_svg = output::vet(&options.output, &["png", "svg"])? == "svg";
-    let given = input::load(&options.pattern, &options.engine)?;
+    let budget = &options.engine.budget(options.timeout);
+    let given = input::load(&options.pattern, &options.engine, budget)?;
     let (first, last) = (given.generation(), given.generation() + &options.gens);
     let meter = if options.period_map {
         Meter::for_search(options.timeout.0)
     } else {
         Meter::for_run(first, first, &last)
     };
-    let limits = options.engine.limits(options.timeout, meter);
+    let limits = options.engine.metered(budget, meter);
     let pattern = if options.gens.is_zero() {
         given
     } else {
@@ -141,8 +141,8 @@ pub fn render(options: &Options, json: bool) -> Outcome {
     let boxes = map.iter().flat_map(|map| &map.1).filter_map(|layer| layer.1.bounds());
     let (view, scale) = options.frame(boxes.reduce(|all, next| united(&all, &next)).or(pattern.bounds()))?;
     let (picture, colours) = match &map {
-        Some((period, layers)) => Picture::of_periods(layers, *period, &view),
-        None => (Picture::of_pattern(&pattern, &view), Vec::new()),
+        Some((period, layers)) => Picture::of_periods(layers, *period, &view, budget)?,
+        None => (Picture::of_pattern(&pattern, &view, budget)?, Vec::new()),
     };
     let layers = || map.iter().flat_map(|map| &map.1).zip(&colours);
     let label = |(own, cells): &(u64, Pattern)| format!("period {own}: {}", text::cells(cells.population()));

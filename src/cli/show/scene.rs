@@ -1,11 +1,13 @@
 //! What an animation shows: a pattern or a board, at some point of its run.
 
-use crate::picture::{Picture, Viewport};
-use crate::report::text::{log2, roughly};
-use lifequery::{BigInt, BigUint, Board, Bounds, Limits, Pattern, Simulation, Stopped};
+use lifequery::picture::{Picture, Viewport};
+use lifequery::report::text::{log2, roughly};
+use lifequery::{BigInt, BigUint, Board, Bounds, Budget, Limits, Pattern, Simulation, Stopped};
 use num_integer::Integer;
 use num_traits::Zero;
-use std::sync::atomic::Ordering::Relaxed;
+
+/// This is enough to draw a frame of the usual size.
+const DRAWING_BYTES: usize = 3 << 20;
 
 #[derive(Clone)]
 pub enum Subject {
@@ -29,7 +31,7 @@ pub struct Course {
 
 pub struct Scene {
     subject: Subject,
-    limits: Limits,
+    budget: Budget,
     simulation: Option<Simulation>,
     pub elapsed: BigUint,
 }
@@ -41,7 +43,12 @@ pub fn figure(count: &BigUint) -> String {
 
 impl Scene {
     pub fn new(subject: &Subject, limits: &Limits) -> Self {
-        Self { subject: subject.clone(), limits: limits.clone(), simulation: None, elapsed: BigUint::ZERO }
+        Self {
+            subject: subject.clone(),
+            budget: Budget::new(limits),
+            simulation: None,
+            elapsed: BigUint::ZERO,
+        }
     }
 
     /// Goes on by `step`, but not past `end`. Returns whether it went on at all.
@@ -51,16 +58,16 @@ impl Scene {
             Subject::Pattern(pattern) => {
                 let simulation = match &mut self.simulation {
                     Some(simulation) => simulation,
-                    None => self.simulation.insert(Simulation::new(pattern, &self.limits)?),
+                    None => self.simulation.insert(Simulation::new(pattern, &self.budget.limits())?),
                 };
+                // Holding this while the engine works makes it leave room to draw.
+                let _memory = self.budget.reserve(DRAWING_BYTES)?;
                 simulation.advance(&step)?;
                 *pattern = simulation.pattern()?;
             }
             Subject::Board(board) => {
                 for _ in 0..u64::try_from(&step).unwrap_or(u64::MAX) {
-                    if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
-                        return Err(Stopped::Cancelled);
-                    }
+                    self.budget.check()?;
                     board.step();
                 }
             }
@@ -91,10 +98,12 @@ impl Scene {
         }
     }
 
-    pub fn picture(&self, view: &Viewport, course: Option<&Course>) -> Picture {
+    pub fn picture(&self, view: &Viewport, course: Option<&Course>) -> Result<Picture<'_>, Stopped> {
         match &self.subject {
-            Subject::Pattern(pattern) => Picture::of_pattern(pattern, &view.moved(self.drift(course))),
-            Subject::Board(board) => Picture::of_board(board, view),
+            Subject::Pattern(pattern) => {
+                Picture::of_pattern(pattern, &view.moved(self.drift(course)), &self.budget)
+            }
+            Subject::Board(board) => Picture::of_board(board, view, &self.budget),
         }
     }
 

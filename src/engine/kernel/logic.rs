@@ -3,8 +3,8 @@
 //! A bitmap is N vectors, and lane l of vector v holds row Nl + v. So most vertical neighbours are already
 //! in the same lane. Errors creep in from the edges by a cell a generation.
 
-use super::Burst;
 use super::bits::{Rows, add, select, ternary};
+use super::burst::Burst;
 use fearless_simd::Simd;
 
 pub(super) trait Logic {
@@ -16,6 +16,13 @@ pub(super) trait Logic {
             self.step(bitmap, burst.starts_odd != (generation % 2 == 1));
         }
     }
+}
+
+/// Code that is compiled once for each instruction set and kind of rule. All of it must be inlined.
+pub(super) trait Task {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) -> Self::Output;
 }
 
 /// The live cells in a 3 x 3 neighbourhood, the centre included.

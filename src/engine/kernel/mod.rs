@@ -1,38 +1,22 @@
 //! Steps bitmaps in vector registers. One source serves every instruction set and every kind of rule.
 
 mod bits;
+mod burst;
 mod logic;
 mod lookup;
 mod square;
 mod tile;
 
+pub(super) use burst::{Burst, KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
 pub(super) use square::Drifts;
 pub(super) use tile::{Around, Lonely, TILE_SIDE, Tile, TileBatch};
 
+use crate::pattern::node::Leaf;
 use crate::pattern::{Rule, Table};
-use fearless_simd::{Fallback, Level, Simd, dispatch};
-use logic::{Life, Logic, Totalistic};
+use fearless_simd::{Fallback, Level, dispatch};
+use logic::{Life, Task, Totalistic};
 use lookup::Lookup;
-
-/// The most generations that leave the centre of a 32 x 32 square exact, as a power of two.
-pub(crate) const KERNEL_STEP_LOG2: usize = 3;
-pub(crate) const KERNEL_GENERATIONS: u8 = 1 << KERNEL_STEP_LOG2;
-
-/// The generations of one call of the kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Burst {
-    pub generations: u8,
-    /// It matters only in a rule that alternates.
-    pub starts_odd: bool,
-}
-
-impl Burst {
-    pub const FULL: Self = Self::even(KERNEL_GENERATIONS);
-
-    pub const fn even(generations: u8) -> Self {
-        Self { generations, starts_odd: false }
-    }
-}
+use square::{Advance, FindDrifts};
 
 /// The instruction sets that this machine can run, by name, fastest first.
 pub(crate) fn instruction_sets() -> Vec<(&'static str, Level)> {
@@ -81,6 +65,20 @@ impl Kernel {
         Self { instructions, logic }
     }
 
+    /// Sets `centres` to the central leaf of each square after `burst`.
+    pub fn advance(&self, squares: &[[Leaf; 4]], burst: Burst, centres: &mut Vec<Leaf>) {
+        centres.resize(squares.len(), Leaf::default());
+        self.run(Advance { squares, burst, centres });
+    }
+
+    pub fn drifts(&self, square: &[Leaf; 4]) -> Drifts {
+        self.run(FindDrifts(square))
+    }
+
+    pub fn step_tiles(&self, batch: TileBatch) -> Lonely {
+        self.run(batch)
+    }
+
     fn run<T: Task>(&self, task: T) -> T::Output {
         match &self.logic {
             AnyLogic::Life => dispatch!(self.instructions, simd => task.run(simd, &mut &Life)),
@@ -90,11 +88,4 @@ impl Kernel {
             AnyLogic::Lookup(logic) => dispatch!(self.instructions, simd => task.run(simd, &mut &**logic)),
         }
     }
-}
-
-/// Code that is compiled once for each instruction set and kind of rule. All of it must be inlined.
-trait Task {
-    type Output;
-
-    fn run<S: Simd>(self, simd: S, logic: &mut impl Logic) -> Self::Output;
 }

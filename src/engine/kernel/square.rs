@@ -1,26 +1,14 @@
 //! The base case of the quadtree engines: a 32 x 32 square, in one vector of even rows and one of odd rows.
 
 use super::bits::select;
-use super::logic::Logic;
-use super::{Burst, Kernel, Task};
+use super::burst::Burst;
+use super::logic::{Logic, Task};
 use crate::pattern::node::Leaf;
 use fearless_simd::{prelude::*, u32x16};
 
 /// The moves that a square makes as a whole in 4 generations, but for a border of 4 cells: bits for
 /// (1, 1), (0, 2), (-1, 1) and (-2, 0), then for their opposites. Empty space makes them all.
 pub(crate) type Drifts = u8;
-
-impl Kernel {
-    /// Sets `centres` to the central leaf of each square after `burst`.
-    pub fn advance(&self, squares: &[[Leaf; 4]], burst: Burst, centres: &mut Vec<Leaf>) {
-        centres.resize(squares.len(), Leaf::default());
-        self.run(Advance { squares, burst, centres });
-    }
-
-    pub fn drifts(&self, square: &[Leaf; 4]) -> Drifts {
-        self.run(FindDrifts(square))
-    }
-}
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, &[nw, ne, sw, se]: &[Leaf; 4]) -> [u32x16<S>; 2] {
@@ -30,10 +18,10 @@ fn load<S: Simd>(simd: S, &[nw, ne, sw, se]: &[Leaf; 4]) -> [u32x16<S>; 2] {
     [select(low_halves, west, east << 16), select(low_halves, west >> 16, east)]
 }
 
-struct Advance<'a> {
-    squares: &'a [[Leaf; 4]],
-    burst: Burst,
-    centres: &'a mut [Leaf],
+pub(super) struct Advance<'a> {
+    pub squares: &'a [[Leaf; 4]],
+    pub burst: Burst,
+    pub centres: &'a mut [Leaf],
 }
 
 impl Task for Advance<'_> {
@@ -50,7 +38,7 @@ impl Task for Advance<'_> {
     }
 }
 
-struct FindDrifts<'a>(&'a [Leaf; 4]);
+pub(super) struct FindDrifts<'a>(pub &'a [Leaf; 4]);
 
 impl Task for FindDrifts<'_> {
     type Output = Drifts;

@@ -1,16 +1,14 @@
 //! The step of the tiled engine: 48 x 48 cells, in a window of 64 x 64 that takes 8 from each neighbour.
 
-use super::logic::Logic;
-use super::{Burst, Kernel, Task};
-use crate::engine::slab::prefetch;
+use super::burst::Burst;
+use super::logic::{Logic, Task};
+use crate::engine::prefetch::prefetch;
 use crate::pattern::node::{LEAF_SIDE, Leaf};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u64x8};
-use std::hint::black_box;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 pub(crate) const TILE_SIDE: usize = 3 * LEAF_SIDE;
 const MARGIN: usize = 8;
@@ -18,13 +16,13 @@ const COLUMNS: u64 = ((1 << TILE_SIDE) - 1) << MARGIN;
 /// The columns that the western neighbour sees, all of them, and those that the eastern one sees.
 const COLUMNS_SEEN: [u64; 3] = [0xff << MARGIN, COLUMNS, 0xff << TILE_SIDE];
 
-/// Bands of 8 rows. Column x is bit x + 8, where it stands in the window.
+/// The rows of a tile, in strips of 8. Column x is bit x + 8, where it stands in the window.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Tile([Band; BANDS]);
+pub(crate) struct Tile([Strip; STRIPS]);
 
-type Band = [u64; MARGIN];
-const BANDS: usize = TILE_SIDE / MARGIN;
+type Strip = [u64; MARGIN];
+const STRIPS: usize = TILE_SIDE / MARGIN;
 
 /// The indices of a tile's 3 x 3 neighbourhood, row by row. Index 0 is a tile that is always empty.
 pub(crate) type Around = [u32; 9];
@@ -66,8 +64,8 @@ impl Tile {
     }
 
     pub fn occupied(&self) -> Regions {
-        let bands = [&self.0[0], self.0.as_flattened(), &self.0[5]];
-        let used = bands.map(|rows| rows.iter().fold(0, |used, row| used | row));
+        let strips = [&self.0[0], self.0.as_flattened(), &self.0[5]];
+        let used = strips.map(|rows| rows.iter().fold(0, |used, row| used | row));
         (0..9).map(|place| Regions::from(used[place / 3] & COLUMNS_SEEN[place % 3] != 0) << place).sum()
     }
 }
@@ -98,26 +96,6 @@ impl TileBatch<'_> {
 /// Tiles that changed beside neighbours that do not exist.
 pub(crate) type Lonely = Vec<(u32, Regions)>;
 
-impl Kernel {
-    pub fn step_tiles(&self, batch: TileBatch) -> Lonely {
-        self.run(batch)
-    }
-
-    /// Times a full pass over one tile, on this machine and in this rule.
-    pub fn seconds_per_tile(&self) -> f64 {
-        const TILES: usize = 16;
-        let (before, around, mut after) = ([Tile::zeroed(); TILES], [[0; 9]; TILES], [Tile::zeroed(); TILES]);
-        let due: [u32; TILES] = std::array::from_fn(|index| index as u32);
-        let time = |_| {
-            let (started, before, around, due, after) = (Instant::now(), &before, &around, &due, &mut after);
-            let batch = TileBatch { burst: Burst::FULL, before, around, due_next: &[], due, first: 0, after };
-            self.step_tiles(black_box(batch));
-            started.elapsed()
-        };
-        (0..3).map(time).min().unwrap_or_default().as_secs_f64() / TILES as f64
-    }
-}
-
 impl Task for TileBatch<'_> {
     type Output = Lonely;
 
@@ -131,16 +109,16 @@ impl Task for TileBatch<'_> {
             // What the next tile shares with those before it is in the cache already.
             if let Some(&next) = self.due.get(at) {
                 let (before, after) = (
-                    bytemuck::cast_slice::<_, Band>(self.before),
-                    bytemuck::cast_slice::<_, Band>(self.after),
+                    bytemuck::cast_slice::<_, Strip>(self.before),
+                    bytemuck::cast_slice::<_, Strip>(self.after),
                 );
                 let around = &self.around[next as usize];
-                for band in 0..BANDS {
-                    prefetch(after, (next as usize - self.first) * BANDS + band);
-                    prefetch(before, next as usize * BANDS + band);
-                    prefetch(before, around[5] as usize * BANDS + band);
+                for strip in 0..STRIPS {
+                    prefetch(after, (next as usize - self.first) * STRIPS + strip);
+                    prefetch(before, next as usize * STRIPS + strip);
+                    prefetch(before, around[5] as usize * STRIPS + strip);
                 }
-                (6..9).for_each(|place| prefetch(before, around[place] as usize * BANDS));
+                (6..9).for_each(|place| prefetch(before, around[place] as usize * STRIPS));
             }
             logic.run(&mut bitmap, self.burst);
             let changed = store(transposed(bitmap), &self.before[index], &mut self.after[offset]);
@@ -164,19 +142,19 @@ impl Task for TileBatch<'_> {
 
 #[inline(always)]
 fn window<S: Simd>(simd: S, tiles: &[Tile], around: &Around) -> [u64x8<S>; 8] {
-    let mut bands = [u64x8::splat(simd, 0); 8];
-    for (index, whole) in bands.iter_mut().enumerate() {
+    let mut strips = [u64x8::splat(simd, 0); 8];
+    for (index, whole) in strips.iter_mut().enumerate() {
         let from_top = index + 5;
-        let (first, band) = (from_top / 6 * 3, from_top % 6);
-        let west = u64x8::load_array(simd, tiles[around[first] as usize].0[band]);
-        let middle = u64x8::load_array(simd, tiles[around[first + 1] as usize].0[band]);
-        let east = u64x8::load_array(simd, tiles[around[first + 2] as usize].0[band]);
+        let (first, strip) = (from_top / 6 * 3, from_top % 6);
+        let west = u64x8::load_array(simd, tiles[around[first] as usize].0[strip]);
+        let middle = u64x8::load_array(simd, tiles[around[first + 1] as usize].0[strip]);
+        let east = u64x8::load_array(simd, tiles[around[first + 2] as usize].0[strip]);
         *whole = west >> TILE_SIDE as u32 | middle | east << TILE_SIDE as u32;
     }
-    bands
+    strips
 }
 
-/// From bands of rows to the layout of `Logic`, or back.
+/// From strips of rows to the layout of `Logic`, or back.
 #[inline(always)]
 fn transposed<S: Simd>(mut vectors: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
     for _ in 0..3 {
@@ -193,12 +171,12 @@ fn transposed<S: Simd>(mut vectors: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
 fn store<S: Simd>(window: [u64x8<S>; 8], before: &Tile, after: &mut Tile) -> Regions {
     let simd = window[0].token();
     let mut differences = [u64x8::splat(simd, 0); 3];
-    for band in 0..6 {
-        let cells = window[band + 1] & COLUMNS;
-        cells.store_array(&mut after.0[band]);
-        differences[2] = cells ^ u64x8::load_array(simd, before.0[band]);
+    for strip in 0..6 {
+        let cells = window[strip + 1] & COLUMNS;
+        cells.store_array(&mut after.0[strip]);
+        differences[2] = cells ^ u64x8::load_array(simd, before.0[strip]);
         differences[1] |= differences[2];
-        if band == 0 {
+        if strip == 0 {
             differences[0] = differences[2];
         }
     }

@@ -4,17 +4,26 @@
 use super::field::{Field, Place};
 use crate::engine::kernel::TILE_SIDE;
 use crate::pattern::{Grid, GridCell};
+use num_bigint::BigInt;
 
 const SIDE: i64 = TILE_SIDE as i64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Border {
-    pub grid: Grid,
+    grid: Grid,
     /// Where the grid's top-left cell is in the field.
-    pub corner: [i64; 2],
+    corner: [i64; 2],
 }
 
 impl Border {
+    pub fn new(grid: Grid, field_corner: &[BigInt; 2]) -> Self {
+        // The field's corner may be anywhere in an infinite direction, where there is no edge to place.
+        let place = |axis: usize| {
+            i64::try_from(grid.corner()[axis] - &field_corner[axis]).ok().filter(|_| grid.size[axis] > 0)
+        };
+        Self { grid, corner: [0, 1].map(|axis| place(axis).unwrap_or(0)) }
+    }
+
     fn first_cell(&self, tile: Place) -> GridCell {
         [0, 1].map(|axis| i64::from(tile[axis]) * SIDE - self.corner[axis])
     }
@@ -24,7 +33,7 @@ impl Border {
         (position.map(|along| (along / SIDE) as u32), position.map(|along| (along % SIDE) as usize))
     }
 
-    /// Returns whether there was room.
+    /// Copies the edges to where their neighbours see them. Returns whether there was room.
     pub fn join(&self, field: &mut Field) -> bool {
         for cell in self.images(field) {
             let (place, within) = self.locate(cell);
@@ -64,6 +73,7 @@ impl Border {
         images
     }
 
+    /// Clears all that lies outside the grid.
     pub fn clip(&self, field: &mut Field) {
         for tile in 1..field.len() {
             let first = self.first_cell(field.place(tile));

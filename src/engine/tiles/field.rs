@@ -4,9 +4,8 @@
 //! period 1, 2, 4 or 8 cost nothing. A pass reads one copy of the cells and writes the other; a tile that
 //! is not due is the same in both.
 
-use super::border::Border;
+use crate::engine::heap::Slab;
 use crate::engine::kernel::{Around, Burst, Kernel, Lonely, TILE_SIDE, Tile, TileBatch};
-use crate::engine::slab::{Refused, Slab};
 use crate::pattern::node::{LEAF_SIDE, Leaf};
 use ahash::AHashMap;
 use bytemuck::Zeroable;
@@ -39,7 +38,7 @@ fn beside([x, y]: Place, place: usize) -> Place {
 pub(super) struct Field {
     /// The present, and the copy that the next pass writes. Their length is the capacity.
     cells: [Slab<Tile>; 2],
-    /// In the next pass, and in the one after it.
+    /// Which tiles are due in the next pass, and which in the one after it.
     due: [Vec<AtomicBool>; 2],
     around: Vec<Around>,
     places: Vec<Place>,
@@ -49,12 +48,10 @@ pub(super) struct Field {
     last_generations: u8,
     len_when_tidy: usize,
     pub stepped_last: u64,
-    /// With one, each pass is a single generation.
-    pub border: Option<Border>,
 }
 
 impl Field {
-    /// With its share of the lists, and of the leaves that it turns into.
+    /// What a tile takes with its share of the lists, and of the leaves that it turns into.
     pub const BYTES_PER_TILE: usize = 2 * size_of::<Tile>() + 128 + 9 * 48;
 
     pub fn new() -> Self {
@@ -68,7 +65,6 @@ impl Field {
             last_generations: 0,
             len_when_tidy: 0,
             stepped_last: 0,
-            border: None,
         }
     }
 
@@ -80,8 +76,9 @@ impl Field {
         self.cells[0].len()
     }
 
-    pub fn grow(&mut self, capacity: usize) -> Result<(), Refused> {
-        self.cells.iter_mut().try_for_each(|cells| cells.resize(capacity))
+    /// Returns whether the system gave the memory.
+    pub fn grow(&mut self, capacity: usize) -> bool {
+        self.cells.iter_mut().all(|cells| cells.resize(capacity).is_ok())
     }
 
     pub fn place(&self, index: usize) -> Place {
@@ -100,11 +97,6 @@ impl Field {
     pub fn edit(&mut self, index: usize) -> &mut Tile {
         self.due[0][index] = true.into();
         &mut self.cells[0][index]
-    }
-
-    /// Clears what lies outside the grid, if there is one.
-    pub fn clip(&mut self) {
-        self.border.into_iter().for_each(|border| border.clip(self));
     }
 
     /// The index of the tile at `place`, unless it is new and there is no room.
@@ -129,7 +121,7 @@ impl Field {
         index as usize
     }
 
-    /// Before the first pass only. Returns whether there was room.
+    /// This works only before the first pass. Returns whether there was room.
     #[inline]
     pub fn add_leaf(&mut self, place: Place, leaf: Leaf) -> bool {
         let index = self.tile_at(place.map(|along| along / LEAVES_ACROSS));
@@ -137,7 +129,7 @@ impl Field {
         index.map(|index| self.cells[0][index].add_leaf(within, leaf)).is_some()
     }
 
-    /// Those that have live cells.
+    /// The leaves that have live cells.
     pub fn leaves(&self) -> impl Iterator<Item = (Place, Leaf)> {
         let leaves = self.tiles().flat_map(|([x, y], tile)| {
             (0..LEAVES_ACROSS * LEAVES_ACROSS).map(move |index| {
@@ -149,12 +141,8 @@ impl Field {
     }
 
     /// Makes the tiles that a pass of `generations` needs. Returns whether there was room.
-    pub fn prepare(&mut self, generations: u8) -> bool {
-        if self.border.is_some_and(|border| !border.join(self)) {
-            return false;
-        }
-        if std::mem::replace(&mut self.last_generations, generations) != generations || self.border.is_some()
-        {
+    pub fn prepare(&mut self, generations: u8, has_edges: bool) -> bool {
+        if std::mem::replace(&mut self.last_generations, generations) != generations || has_edges {
             // What was settled under one step need not be under another, or beside an edge.
             let occupied =
                 (0..).zip(&self.cells[0][..self.len()]).map(|(index, tile)| (index, tile.occupied()));
@@ -213,7 +201,6 @@ impl Field {
         due_next[0] = false.into();
         self.cells.swap(0, 1);
         self.due.swap(0, 1);
-        self.clip();
     }
 }
 

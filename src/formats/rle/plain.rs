@@ -2,6 +2,7 @@
 //!
 //! Letters without counts are a row of cells already, so there is one step for each count.
 
+use crate::budget::Stopped;
 use crate::pattern::Raster;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
@@ -11,7 +12,7 @@ const MOST_DIGITS: usize = 8;
 const MOST_BLOCKS: usize = 3;
 
 #[derive(Clone, Copy)]
-struct Progress {
+struct Position {
     bytes: usize,
     x: u64,
     pieces: u8,
@@ -29,28 +30,34 @@ impl PlainRuns {
     }
 
     /// Adds the plain items at the start of `input` to row `y` from `x` on, and returns the rest.
-    pub fn read<'a>(&mut self, input: &'a [u8], x: &mut u64, y: u64, raster: &mut Raster) -> &'a [u8] {
-        let start = Progress { bytes: 0, x: *x, pieces: 0 };
+    pub fn read<'a>(
+        &mut self,
+        input: &'a [u8],
+        x: &mut u64,
+        y: u64,
+        raster: &mut Raster,
+    ) -> Result<&'a [u8], Stopped> {
+        let start = Position { bytes: 0, x: *x, pieces: 0 };
         let end = dispatch!(self.instructions, simd => self.read_blocks(simd, input, start));
-        raster.add_cells(y, &self.pieces[..end.pieces.into()]);
+        raster.add_cells(y, &self.pieces[..end.pieces.into()])?;
         *x = end.x;
-        &input[end.bytes..]
+        Ok(&input[end.bytes..])
     }
 
     #[inline(always)]
-    fn read_blocks<S: Simd>(&mut self, simd: S, input: &[u8], mut progress: Progress) -> Progress {
+    fn read_blocks<S: Simd>(&mut self, simd: S, input: &[u8], mut position: Position) -> Position {
         for _ in 0..MOST_BLOCKS {
-            let block_end = progress.bytes + BLOCK;
-            self.read_block(simd, &input[progress.bytes..], &mut progress);
-            if input.len() <= block_end || progress.bytes + MOST_DIGITS < block_end {
+            let block_end = position.bytes + BLOCK;
+            self.read_block(simd, &input[position.bytes..], &mut position);
+            if input.len() <= block_end || position.bytes + MOST_DIGITS < block_end {
                 break;
             }
         }
-        progress
+        position
     }
 
     #[inline(always)]
-    fn read_block<S: Simd>(&mut self, simd: S, input: &[u8], progress: &mut Progress) {
+    fn read_block<S: Simd>(&mut self, simd: S, input: &[u8], position: &mut Position) {
         let mut padded = [0; MOST_DIGITS + BLOCK];
         match input.first_chunk::<BLOCK>() {
             Some(block) => padded[MOST_DIGITS..].copy_from_slice(block),
@@ -62,9 +69,9 @@ impl PlainRuns {
         let plain = low_bits((digits | letters).trailing_ones());
 
         let mut add = |width: u64, cells: u64| {
-            self.pieces[usize::from(progress.pieces)] = [progress.x, cells];
-            progress.x += width;
-            progress.pieces += u8::from(cells != 0);
+            self.pieces[usize::from(position.pieces)] = [position.x, cells];
+            position.x += width;
+            position.pieces += u8::from(cells != 0);
         };
         let (mut starts, mut ends) = (digits & !(digits << 1), letters & digits << 1 & plain);
         let mut taken = 0;
@@ -81,7 +88,7 @@ impl PlainRuns {
         }
         let width = letters.unbounded_shr(taken).trailing_ones();
         add(width.into(), live.unbounded_shr(taken) & low_bits(width));
-        progress.bytes += (taken + width) as usize;
+        position.bytes += (taken + width) as usize;
     }
 }
 

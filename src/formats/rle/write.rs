@@ -1,13 +1,20 @@
 //! Writing RLE.
 
+use crate::budget::Budget;
 use crate::formats::error::{Warning, WriteError};
 use crate::formats::heading::write_notes;
-use crate::formats::{MAX_SIDE, MAX_WRITTEN_CELLS};
+use crate::formats::sizes::{MAX_SIDE, MAX_WRITTEN_CELLS};
 use crate::pattern::Pattern;
 use num_traits::{ToPrimitive, Zero};
 use std::io::{self, Write};
 
-pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warning>, WriteError> {
+const CELLS_PER_PAYMENT: u64 = 4096;
+
+pub(crate) fn write(
+    pattern: &Pattern,
+    out: &mut impl Write,
+    budget: &Budget,
+) -> Result<Vec<Warning>, WriteError> {
     let bounds = pattern.bounds().unwrap_or_default();
     let fits =
         [&bounds.width, &bounds.height].iter().all(|side| side.to_u64().is_some_and(|side| side <= MAX_SIDE));
@@ -32,6 +39,10 @@ pub(crate) fn write(pattern: &Pattern, out: &mut impl Write) -> Result<Vec<Warni
             items.put(if next_y == y { next_x - x } else { next_x }, b'b')?;
         }
         (x, y, run) = (next_x + 1, next_y, run + 1);
+        // A long run writes nothing, so nothing else would look at the limits.
+        if run % CELLS_PER_PAYMENT == 0 {
+            budget.spend(CELLS_PER_PAYMENT as usize)?;
+        }
     }
     items.put(run, b'o')?;
     items.put(1, b'!')?;

@@ -83,6 +83,33 @@ fn every_arrangement_of_neighbours_has_exactly_one_letter() {
 }
 
 #[test]
+fn each_letter_stands_for_its_own_neighbourhood() {
+    // The rows of each picture run from north to south. Most are turned from the shapes in `hensel.rs`.
+    const PICTURES: &str = "
+        1c ..o/.../...  1e .../..o/...
+        2a .oo/.../...  2c ..o/.../..o  2e .o./..o/...  2i .o./.../.o.  2k .o./.../..o  2n o../.../..o
+        3a .oo/..o/...  3c o.o/.../..o  3e .o./..o/.o.  3i ..o/..o/..o  3j oo./..o/...  3k .o./o../..o
+        3n o.o/..o/...  3q oo./.../..o  3r .oo/.../.o.  3y o.o/.../.o.
+        4a ooo/..o/...  4c o.o/.../o.o  4e .o./o.o/.o.  4i .oo/.../.oo  4j .o./o.o/..o  4k .oo/o../..o
+        4n ooo/.../..o  4q oo./o../..o  4r .oo/o.o/...  4t ooo/.../.o.  4w oo./..o/..o  4y o.o/.../.oo
+        4z oo./.../.oo";
+    let words: Vec<&str> = PICTURES.split_whitespace().collect();
+    assert_eq!(words.len(), 2 * 31);
+    for [name, picture] in words.as_chunks().0 {
+        let cells =
+            picture.replace('/', "").chars().fold(0, |bits, cell| 2 * bits + usize::from(cell == 'o'));
+        // With more than four neighbours, a letter's picture shows the dead ones.
+        let inverse = (format!("{}{}", 8 - cells.count_ones(), &name[1..]), MOORE - cells);
+        for (name, cells) in
+            [(name.to_string(), cells)].into_iter().chain((cells.count_ones() < 4).then_some(inverse))
+        {
+            let table = format!("B{name}/S").parse::<Rule>().unwrap().table;
+            assert_eq!(table, Table::from_fn(|seen| images(cells).any(|image| image == seen)), "{name}");
+        }
+    }
+}
+
+#[test]
 fn edges_are_joined_as_each_surface_says() {
     let outside = [[1, -1], [1, 4], [-1, 1], [6, 1], [-1, -1]];
     let cases = [

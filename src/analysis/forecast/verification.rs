@@ -1,0 +1,85 @@
+//! Compares a forecast with the real pattern, up to the lap from which agreement is for ever.
+
+use super::emitter::Trail;
+use super::formula::Forecast;
+use super::guess::Guess;
+use crate::analysis::fate::Fate;
+use crate::analysis::repeat::Repeat;
+use crate::budget::Stopped;
+use crate::engine::{State, Universe};
+use num_bigint::{BigInt, BigUint};
+
+/// A forecast that holds for ever.
+pub(in crate::analysis) struct Proof {
+    pub forecast: Forecast,
+    pub trails: Vec<Trail>,
+    pub at_horizon: State,
+}
+
+/// What a forecast that holds says about the pattern.
+pub(in crate::analysis) enum Conclusion {
+    /// All its parts have one velocity, so it is in a cycle after all.
+    Repeats(Repeat),
+    Spreads(Fate, Box<Proof>),
+}
+
+pub(super) struct Verification {
+    guess: Guess,
+    horizon: BigInt,
+    laps_to_repeat: i64,
+    /// The next lap to compare. Looks on the way to the horizon end a wrong forecast early.
+    laps: BigInt,
+    at_horizon: Option<State>,
+}
+
+pub(super) enum Finding {
+    Pending(Box<Verification>),
+    /// Something happened that the forecast does not have, before this state.
+    Refuted(State),
+    Proved(Conclusion),
+}
+
+impl Verification {
+    /// `None` if the proof would look past `limit`.
+    pub fn new(guess: Guess, limit: &BigUint) -> Option<Box<Self>> {
+        let (horizon, laps_to_repeat) = (guess.forecast.horizon(), guess.forecast.laps_to_repeat()?);
+        let is_in_reach = guess.forecast.generation(&(&horizon + laps_to_repeat + 1)) <= *limit;
+        is_in_reach
+            .then(|| Box::new(Self { guess, horizon, laps_to_repeat, laps: 4.into(), at_horizon: None }))
+    }
+
+    /// Takes one jump.
+    pub fn step(mut self: Box<Self>, universe: &mut Universe) -> Result<Finding, Stopped> {
+        let Guess { forecast, state, .. } = &mut self.guess;
+        let goal = forecast.generation(&self.laps);
+        *state = universe.jump(state, &goal)?;
+        if state.generation < goal {
+            return Ok(Finding::Pending(self));
+        }
+        if !forecast.holds_at(universe, state, &self.laps)? {
+            return Ok(Finding::Refuted(self.guess.state));
+        }
+        if self.laps < self.horizon {
+            self.laps = (self.laps * 4u8).min(self.horizon.clone());
+            return Ok(Finding::Pending(self));
+        }
+        let at_horizon = self.at_horizon.get_or_insert_with(|| state.clone()).clone();
+        if self.laps <= &self.horizon + self.laps_to_repeat {
+            self.laps += 1;
+            return Ok(Finding::Pending(self));
+        }
+        self.conclude(universe, at_horizon).map(Finding::Proved)
+    }
+
+    fn conclude(self, universe: &mut Universe, at_horizon: State) -> Result<Conclusion, Stopped> {
+        let Guess { forecast, trails, state } = self.guess;
+        let fate = if !trails.is_empty() {
+            Fate::Emits(forecast.emitter(universe)?)
+        } else if let Some(repeat) = Repeat::confirm(universe, at_horizon.clone(), &state)? {
+            return Ok(Conclusion::Repeats(repeat));
+        } else {
+            Fate::Stabilises {}
+        };
+        Ok(Conclusion::Spreads(fate, Box::new(Proof { forecast, trails, at_horizon })))
+    }
+}

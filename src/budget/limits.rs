@@ -1,0 +1,123 @@
+//! How far a caller lets a computation go, and how it hears of the progress.
+
+use super::account::{Account, default_limit_bytes};
+use super::clock::Clock;
+use num_bigint::BigUint;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// Bounds on a search, a check or a run. The default has no timeout.
+///
+/// ```
+/// use lifequery::Limits;
+/// use std::time::Duration;
+///
+/// let limits = Limits::default().with_timeout(Duration::from_secs(10)).with_memory_bytes(1 << 30);
+/// assert_eq!(limits.memory_limit(), 1 << 30);
+/// ```
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Stop after this long.
+    pub timeout: Option<Duration>,
+    /// Searches never look past this generation.
+    pub max_generation: Option<BigUint>,
+    /// The most memory that the job may take, with room for the program itself. The default is half of what
+    /// the machine, or its control group, has available.
+    pub memory_bytes: Option<u64>,
+    /// The default is every core. Answers never depend on it.
+    pub threads: Option<NonZeroUsize>,
+    /// Run on this engine wherever it can. The default measures and switches. Answers never depend on it.
+    pub engine: Option<Engine>,
+    /// Stop within a fraction of a second once this is set.
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// Called about ten times a second.
+    pub progress: Option<OnProgress>,
+    pub(crate) shared: Option<Shared>,
+}
+
+/// What a part of a job has in common with the whole. See `Budget::limits`.
+#[derive(Clone)]
+pub(crate) struct Shared {
+    pub(super) clock: Clock,
+    pub(super) deadline_nanos: u64,
+    pub(super) memory: Arc<Account>,
+}
+
+impl Limits {
+    /// Sets [`timeout`](Self::timeout).
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Sets [`max_generation`](Self::max_generation).
+    pub fn with_max_generation(self, generation: impl Into<BigUint>) -> Self {
+        Self { max_generation: Some(generation.into()), ..self }
+    }
+
+    /// Sets [`memory_bytes`](Self::memory_bytes).
+    pub fn with_memory_bytes(self, bytes: u64) -> Self {
+        Self { memory_bytes: Some(bytes), ..self }
+    }
+
+    /// Sets [`threads`](Self::threads). Zero stands for every core.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// Sets [`engine`](Self::engine).
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Sets [`cancel`](Self::cancel).
+    pub fn with_cancel(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Sets [`progress`](Self::progress).
+    pub fn with_progress(self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(listener)), ..self }
+    }
+
+    /// [`memory_bytes`](Self::memory_bytes), or else its default on this machine.
+    pub fn memory_limit(&self) -> u64 {
+        self.memory_bytes.unwrap_or_else(default_limit_bytes)
+    }
+
+    /// No limits at all, not even the default one on memory.
+    pub(crate) fn none() -> Self {
+        Self::default().with_memory_bytes(u64::MAX)
+    }
+
+    /// `threads`, or else the number of cores.
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}
+
+/// A way to advance a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Remembers what each square becomes. It is the fastest on regular patterns and far futures.
+    Hashlife,
+    /// Hashlife that keeps opposite streams of ships apart.
+    Streamlife,
+    /// Brute force on the parts that are changing, for chaos.
+    Tiles,
+}
+
+type OnProgress = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// How far a computation has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Generations run so far, estimated inside a jump. In a search, the periods ruled out.
+    pub generations: BigUint,
+    /// The memory in use, most of which is the engine's tables.
+    pub memory_bytes: u64,
+}

@@ -1,0 +1,77 @@
+//! An animation as a GIF, or as plain frames for a pipe.
+
+use super::plan::Plan;
+use super::scene::Scene;
+use super::size::fitted_scale;
+use crate::cli::outcome::{Failure, Outcome, Status};
+use crate::cli::{console, output};
+use lifequery::Bounds;
+use lifequery::picture::terminal::Glyphs;
+use lifequery::picture::{Film, Viewport, united};
+use std::io::Write;
+use std::path::Path;
+
+const MOST_FRAMES: u32 = 10_000;
+/// No plain frame has a longer side than this.
+const MOST_CHARACTERS: u32 = 200;
+
+impl Plan {
+    fn each_frame<E: From<lifequery::Stopped>>(
+        &self,
+        mut visit: impl FnMut(&Scene) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let mut scene = Scene::new(&self.subject, &self.limits);
+        while visit(&scene)? && scene.advance(&self.step, self.end.as_ref())? {}
+        Ok(())
+    }
+
+    /// The window, or else a box around the frames, as large as `most` squares a side allow.
+    fn view(&self, most: u32) -> Result<Viewport, Failure> {
+        if let Some(window) = &self.window {
+            return Ok(Viewport::fit(window, [most; 2]));
+        }
+        let (mut all, mut frames) = (None::<Bounds>, 0);
+        self.each_frame(|scene| {
+            all = scene
+                .bounds(self.course.as_ref())
+                .into_iter()
+                .chain(all.take())
+                .reduce(|a, b| united(&a, &b));
+            frames += 1;
+            Ok::<bool, Failure>(frames < MOST_FRAMES)
+        })?;
+        Ok(Viewport::fit(&all.unwrap_or_default(), [most - 2; 2]).padded(self.subject.margin()))
+    }
+}
+
+pub(super) fn print(plan: &Plan) -> Outcome {
+    let view = plan.view(MOST_CHARACTERS)?;
+    plan.each_frame(|scene| {
+        let lines = scene.picture(&view, plan.course.as_ref())?.lines(Glyphs::Plain, false)?;
+        console::print(|out| writeln!(out, "{}\n{}\n", scene.caption(), lines.join("\n")))?;
+        Ok::<bool, Failure>(true)
+    })?;
+    Ok(Status::Done)
+}
+
+pub(super) fn film(plan: &Plan, size: u32, path: &Path) -> Outcome {
+    if plan.end.as_ref().is_none_or(|end| *end > &plan.step * (MOST_FRAMES - 1)) {
+        return Err(Failure::of_file(
+            path,
+            format_args!("a GIF may have {MOST_FRAMES} frames; raise --step or lower --gens"),
+        ));
+    }
+    let (view, course) = (plan.view(size)?, plan.course.as_ref());
+    output::save(path, |out| {
+        let scale = fitted_scale(&view, size);
+        let mut film = Film::new(
+            &Scene::new(&plan.subject, &plan.limits).picture(&view, course)?,
+            scale,
+            plan.delay,
+            out,
+        )?;
+        plan.each_frame(|scene| film.add(&scene.picture(&view, course)?).map(|()| true))?;
+        film.finish()
+    })?;
+    Ok(Status::Done)
+}

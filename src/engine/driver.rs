@@ -1,0 +1,163 @@
+//! Takes one jump toward a goal: asks the schedule, runs the engine that it names, and tells it how that went.
+
+use super::advance::{Advance, Allowance, Halt, Order, Workspace};
+use super::hashlife::{Hashlife, Step};
+use super::kernel::{KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
+use super::schedule::{Decision, Measurement, Outcome, Purpose, Survey, Targets};
+use super::state::State;
+use super::streamlife::{Streamlife, share_of_crossings};
+use super::tiles::{self, Tiles};
+use crate::budget::{Budget, Engine, Stopped};
+use cpu_time::ProcessTime;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::time::Duration;
+
+pub(super) struct Driver {
+    hashlife: Hashlife,
+    streamlife: Streamlife,
+    tiles: Tiles,
+}
+
+/// A state on its way to a goal.
+#[derive(Clone, Copy)]
+pub(super) struct Journey<'a> {
+    pub start: &'a State,
+    pub is_odd: bool,
+    pub remaining: &'a BigUint,
+    pub purpose: Purpose,
+}
+
+impl Driver {
+    pub fn new(budget: &Budget) -> Self {
+        Self { hashlife: Hashlife::new(budget), streamlife: Streamlife::new(budget), tiles: Tiles }
+    }
+
+    /// Tries engines and lengths until one jump arrives. `forced` runs wherever it can.
+    pub fn jump(
+        &mut self,
+        workspace: &mut Workspace,
+        journey: Journey,
+        mut forced: Option<Engine>,
+    ) -> Result<State, Stopped> {
+        let mut schedule = journey.start.schedule;
+        loop {
+            let decision;
+            (schedule, decision) =
+                schedule.decide(forced, targets(workspace), &Surveyor { workspace, journey });
+            let (measurement, arrived) = self.attempt(workspace, journey, decision)?;
+            schedule = schedule.after(&measurement, targets(workspace));
+            if let Some(mut state) = arrived {
+                state.schedule = schedule;
+                return Ok(state);
+            }
+            if let Outcome::Unfit = measurement.outcome {
+                // Only tiles can run a bounded grid.
+                if workspace.rule.grid.is_some() {
+                    return Err(workspace.budget.memory().exhausted());
+                }
+                forced = forced.and(Some(Engine::Hashlife));
+            }
+            workspace.check(Default::default)?;
+        }
+    }
+
+    fn attempt(
+        &mut self,
+        workspace: &mut Workspace,
+        Journey { start, is_odd, remaining, .. }: Journey,
+        Decision { engine, seconds, longest_log2, work }: Decision,
+    ) -> Result<(Measurement, Option<State>), Stopped> {
+        let (budget, step) = (workspace.budget.clone(), Step::toward(remaining, longest_log2));
+        let (started, work_before, sweep_before) = (budget.now(), budget.work(), workspace.sweep_work);
+        let is_shortest = step.log2 == KERNEL_STEP_LOG2;
+        let allowance = Allowance {
+            work_limit: if is_shortest { u64::MAX } else { work_before.saturating_add(work) },
+            deadline: seconds.map(|seconds| started + Duration::from_secs_f64(seconds)),
+        };
+        let runner: &mut dyn Advance = match engine {
+            Engine::Hashlife => &mut self.hashlife,
+            Engine::Streamlife => &mut self.streamlife,
+            Engine::Tiles => &mut self.tiles,
+        };
+        let jump = runner.jump(workspace, &Order { start, is_odd, remaining, longest_log2, allowance });
+        let outcome = match &jump {
+            Ok(next) => Outcome::Arrived { generations: to_f64(&(&next.generation - &start.generation)) },
+            Err(Halt::Stopped(stopped)) => return Err(*stopped),
+            Err(Halt::GaveUp { progress_log2 }) => {
+                Outcome::GaveUp { generations_log2: (step.generations().bits() - 1) as f64 + progress_log2 }
+            }
+            Err(Halt::Overflowed) if !is_shortest => Outcome::Overflowed,
+            Err(Halt::Overflowed | Halt::Unfit) => Outcome::Unfit,
+        };
+        let measurement = Measurement {
+            engine,
+            seconds: without_suspension(budget.now() - started).as_secs_f64(),
+            length_log2: step.log2,
+            work: budget.work() - work_before,
+            sweep_work: workspace.sweep_work - sweep_before,
+            outcome,
+        };
+        Ok((measurement, jump.ok()))
+    }
+}
+
+fn targets(Workspace { tuning, heap, .. }: &Workspace) -> Targets {
+    Targets {
+        work: tuning.lookups_per_jump,
+        work_to_sweep: tuning.jump_to_sweep,
+        has_collected: heap.collections() > 0,
+    }
+}
+
+/// A process that was suspended must not blame its engine for all that time.
+fn without_suspension(elapsed: Duration) -> Duration {
+    const SUSPECT: Duration = Duration::from_secs(1);
+    if elapsed > SUSPECT { elapsed.min(ProcessTime::now().as_duration()) } else { elapsed }
+}
+
+fn to_f64(count: &BigUint) -> f64 {
+    count.to_f64().unwrap_or(f64::INFINITY)
+}
+
+/// Answers the schedule's questions from the tables.
+struct Surveyor<'a> {
+    workspace: &'a Workspace,
+    journey: Journey<'a>,
+}
+
+impl Survey for Surveyor<'_> {
+    fn purpose(&self) -> Purpose {
+        self.journey.purpose
+    }
+
+    fn generations_done(&self) -> f64 {
+        to_f64(&self.journey.start.generation)
+    }
+
+    fn generations_left(&self) -> f64 {
+        to_f64(self.journey.remaining)
+    }
+
+    fn is_memory_tight(&self) -> bool {
+        !self.workspace.heap.has_room(2 * self.workspace.heap.store().bytes())
+    }
+
+    fn share_of_crossings(&self) -> f64 {
+        share_of_crossings(self.workspace.heap.store(), &self.workspace.kernel)
+    }
+
+    fn tile_seconds(&self) -> f64 {
+        tiles::seconds_per_tile(self.workspace)
+            / f64::from(KERNEL_GENERATIONS)
+            / self.workspace.threads.count() as f64
+    }
+
+    fn count_tiles(&self, most: f64) -> Option<f64> {
+        tiles::count_tiles(self.workspace.heap.store(), self.journey.start, most)
+    }
+
+    fn rotation_seconds(&self) -> Option<f64> {
+        self.workspace.tuning.rotation_seconds
+    }
+}

@@ -1,0 +1,216 @@
+//! Which engine runs next.
+//!
+//! The *leader* runs in *turns*, each as long as all the time before it. Between two turns a rival gets a short
+//! *trial* if there is reason to think that it would do better. It takes the lead if it gains more generations a
+//! second. What a trial gains is kept.
+
+use super::facts::{Measurement, Outcome, Purpose, Survey};
+use crate::budget::Engine;
+
+const ENGINES: [Engine; 3] = [Engine::Hashlife, Engine::Streamlife, Engine::Tiles];
+/// No turn is shorter than this. Most jobs are over before the first one ends.
+const SHORTEST_TURN_SECONDS: f64 = 0.004;
+/// Hashlife may at any time take off and finish at once. So it gets this share of the time that its rival
+/// would need to finish, both as a head start and in each later trial.
+const HASHLIFE_SHARE: f64 = 1.0 / 64.0;
+/// However far the goal is, the head start ends after this long.
+const LONGEST_HEAD_START_SECONDS: f64 = 0.25;
+/// After this long, a search or a series of short steps is expected to go on for any time.
+const SETTLED_SECONDS: f64 = 0.75;
+/// In tight memory an interrupted jump loses its work to the collector, so Hashlife is left alone for this long.
+const UNDISTURBED_SECONDS: f64 = 20.0;
+
+#[derive(Clone, Copy, Debug)]
+struct Turn {
+    engine: Engine,
+    length_seconds: f64,
+    spent_seconds: f64,
+    /// What earlier turns spent on the jump that this one takes over.
+    inherited_seconds: f64,
+    /// The generations of the jumps that have arrived.
+    generations: f64,
+    /// An estimate for the jump that is not finished.
+    partial_generations: f64,
+}
+
+impl Turn {
+    fn new(engine: Engine, length_seconds: f64, inherited_seconds: f64) -> Self {
+        let (spent_seconds, generations, partial_generations) = Default::default();
+        Self { engine, length_seconds, spent_seconds, inherited_seconds, generations, partial_generations }
+    }
+
+    /// In generations a second.
+    fn rate(&self) -> f64 {
+        (self.generations + self.partial_generations) / (self.spent_seconds + self.inherited_seconds)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Race {
+    turn: Turn,
+    leader: Engine,
+    /// The rate of the leader's last turn.
+    leading_rate: f64,
+    /// While tiles lead, this is how many times their rate fell in their last turn, as the pattern grew.
+    slowdown: f64,
+    elapsed_seconds: f64,
+    /// For each engine, the elapsed time before which it gets no trial.
+    rests_until: [f64; ENGINES.len()],
+    /// For each engine, the time that it has spent since a jump last arrived.
+    unfinished_seconds: [f64; ENGINES.len()],
+}
+
+impl Default for Race {
+    fn default() -> Self {
+        Self {
+            turn: Turn::new(Engine::Hashlife, SHORTEST_TURN_SECONDS, 0.0),
+            leader: Engine::Hashlife,
+            leading_rate: 0.0,
+            slowdown: 1.0,
+            elapsed_seconds: 0.0,
+            rests_until: [0.0; ENGINES.len()],
+            unfinished_seconds: [0.0; ENGINES.len()],
+        }
+    }
+}
+
+impl Race {
+    pub fn runner(&self) -> Engine {
+        self.turn.engine
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        self.turn.length_seconds - self.turn.spent_seconds
+    }
+
+    pub fn record(&mut self, &Measurement { engine, seconds, outcome, .. }: &Measurement) {
+        self.elapsed_seconds += seconds;
+        self.turn.spent_seconds += seconds;
+        self.turn.partial_generations = 0.0;
+        self.unfinished_seconds[engine as usize] += seconds;
+        match outcome {
+            Outcome::Arrived { generations } => {
+                self.turn.generations += generations;
+                self.unfinished_seconds.fill(0.0);
+            }
+            Outcome::GaveUp { generations_log2 } => self.turn.partial_generations = generations_log2.exp2(),
+            Outcome::Overflowed => {}
+            Outcome::Unfit => {
+                self.rest(engine);
+                // Hashlife can take any pattern.
+                self.leader = if self.leader == engine { Engine::Hashlife } else { self.leader };
+                self.begin(self.leader, self.elapsed_seconds);
+            }
+        }
+    }
+
+    /// Judges the turn that is over, and starts the next.
+    pub fn start_turn(&mut self, survey: &impl Survey) {
+        if let Some(seconds) = survey.rotation_seconds() {
+            // Turns that grow let every jump arrive in the end.
+            let next = ENGINES[(self.runner() as usize + 1) % ENGINES.len()];
+            self.turn = Turn::new(next, seconds.max(self.elapsed_seconds / 16.0), 0.0);
+            return;
+        }
+        self.judge_turn();
+        if self.leader == Engine::Hashlife
+            && self.elapsed_seconds < UNDISTURBED_SECONDS
+            && survey.is_memory_tight()
+        {
+            return self.begin(Engine::Hashlife, UNDISTURBED_SECONDS);
+        }
+        let is_rested = |&engine: &Engine| {
+            engine != self.leader && self.rests_until[engine as usize] <= self.elapsed_seconds
+        };
+        let trial = |engine: Engine| {
+            let seconds = match engine {
+                Engine::Hashlife => self.hashlife_trial(survey),
+                Engine::Streamlife => self.streamlife_trial(survey),
+                Engine::Tiles => self.tile_trial(survey),
+            };
+            Some((engine, seconds?))
+        };
+        let trial = ENGINES.into_iter().filter(is_rested).find_map(trial);
+        let (engine, seconds) = trial.unwrap_or((self.leader, self.elapsed_seconds));
+        self.begin(engine, seconds);
+    }
+
+    fn begin(&mut self, engine: Engine, seconds: f64) {
+        self.turn =
+            Turn::new(engine, seconds.max(SHORTEST_TURN_SECONDS), self.unfinished_seconds[engine as usize]);
+    }
+
+    fn rest(&mut self, engine: Engine) {
+        // StreamLife can take off as Hashlife does, so its rivals are needed less often.
+        let is_outrun = self.leader == Engine::Streamlife && engine != self.leader;
+        self.rests_until[engine as usize] = if is_outrun { 8.0 } else { 2.0 } * self.elapsed_seconds;
+    }
+
+    fn judge_turn(&mut self) {
+        let (engine, rate) = (self.turn.engine, self.turn.rate());
+        // A trial shows an engine cold. This is how its later rate is expected to compare.
+        let promise = match engine {
+            Engine::Hashlife => self.slowdown,
+            // It starts slowest, while it sorts the streams and learns their lanes.
+            Engine::Streamlife => 2.0,
+            // They learn nothing, so they get no faster while their rivals do.
+            Engine::Tiles => 0.5,
+        };
+        let leads = engine == self.leader || rate * promise > self.leading_rate;
+        if engine != self.leader {
+            self.rest(if leads { self.leader } else { engine });
+        }
+        if leads {
+            let has_slowed = engine == Engine::Tiles && self.leader == engine;
+            self.slowdown = if has_slowed { (self.leading_rate / rate).clamp(1.0, 4.0) } else { 1.0 };
+            (self.leader, self.leading_rate) = (engine, rate);
+        }
+    }
+
+    /// The length of a trial, if one is worth it. The same goes for the next two functions.
+    fn hashlife_trial(&self, survey: &impl Survey) -> Option<f64> {
+        let seconds_to_go = survey.generations_left() / self.leading_rate * self.slowdown;
+        let seconds =
+            (HASHLIFE_SHARE * seconds_to_go.max(self.elapsed_seconds)).min(self.elapsed_seconds / 2.0);
+        (seconds >= SHORTEST_TURN_SECONDS).then_some(seconds)
+    }
+
+    fn streamlife_trial(&self, survey: &impl Survey) -> Option<f64> {
+        const LEAST_CROSSINGS: f64 = 0.25;
+        /// A trial needs time to fill its memo, but seldom more than the end of this range.
+        const SECONDS: std::ops::Range<f64> = 0.03..10.0;
+        /// A lost trial leaves nothing behind, so the rest of the run must be this many times as long.
+        const RUN_TO_TRIAL: f64 = 10.0;
+        let seconds = self.elapsed_seconds.min(SECONDS.end + self.elapsed_seconds / 16.0);
+        let is_series = survey.generations_done() > 16.0 * survey.generations_left();
+        let is_open =
+            (is_series || survey.purpose() == Purpose::Search) && self.elapsed_seconds >= SETTLED_SECONDS;
+        // In tight memory, a trial also costs Hashlife its memo.
+        let cost = if survey.is_memory_tight() { 4.0 * seconds } else { seconds };
+        let is_cheap = is_open || RUN_TO_TRIAL * cost < survey.generations_left() / self.leading_rate;
+        let is_due = self.leader == Engine::Hashlife && seconds >= SECONDS.start;
+        (is_due && is_cheap && survey.share_of_crossings() >= LEAST_CROSSINGS).then_some(seconds)
+    }
+
+    /// The speed of the tiles can be foretold from their number.
+    fn tile_trial(&self, survey: &impl Survey) -> Option<f64> {
+        /// Spreading a tile out and gathering it up again takes this long.
+        const CONVERSION_SECONDS: f64 = 0.5e-6;
+        /// The forecast must be this many times the leader's rate.
+        const LEAST_GAIN: f64 = 3.0;
+        /// Hashlife passes what it learns on to other states that go the same way, which tiles cannot. That
+        /// outweighs their speed at first, unless there are more of them than this.
+        const MOST_SHARED_TILES: f64 = 8192.0;
+        let (left, tile_seconds) = (survey.generations_left(), survey.tile_seconds());
+        let seconds_per_tile = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * tile_seconds;
+        // One conversion serves a whole jump, which is some multiple of the time so far.
+        let jump = left.min(self.leading_rate * 32.0 * self.elapsed_seconds).min(f64::from(u32::MAX));
+        let mut most_tiles = jump / self.leading_rate / LEAST_GAIN / seconds_per_tile(jump);
+        if self.elapsed_seconds < LONGEST_HEAD_START_SECONDS {
+            most_tiles = most_tiles.min(self.elapsed_seconds / HASHLIFE_SHARE / seconds_per_tile(left));
+        }
+        let is_shared = survey.purpose() != Purpose::Run && self.elapsed_seconds < SETTLED_SECONDS;
+        let tiles = survey.count_tiles(most_tiles)?;
+        (!is_shared || tiles > MOST_SHARED_TILES).then_some(self.elapsed_seconds / 4.0)
+    }
+}

@@ -1,0 +1,238 @@
+//! The engine as the rest of the crate sees it: states that can be advanced, compared and copied out.
+
+use super::advance::Workspace;
+use super::driver::{Driver, Journey};
+use super::fingerprint::{self, Fingerprints};
+use super::schedule::Purpose;
+use super::state::State;
+use super::tuning::Tuning;
+use super::{crop, tiles};
+use crate::budget::{Budget, Engine, MAX_COUNT_BITS, Reservation, Stopped};
+use crate::pattern::node::Square;
+use crate::pattern::{Pattern, Rule};
+use num_bigint::{BigInt, BigUint};
+
+/// A cycle that every state of the universe is in from generation `start` on.
+pub(crate) struct KnownCycle {
+    pub start: BigUint,
+    pub period: BigUint,
+    pub moved: [BigInt; 2],
+}
+
+/// Holds any number of states under one rule. They share their nodes and everything learnt about them.
+pub(crate) struct Universe {
+    workspace: Workspace,
+    driver: Driver,
+    purpose: Purpose,
+    /// Whether the file's own count was odd at generation 0.
+    starts_odd: bool,
+    cycle: Option<KnownCycle>,
+    shapes: Fingerprints<0>,
+    populations: Fingerprints<1>,
+    /// It covers the first pattern, which the caller keeps.
+    _pattern_memory: Reservation,
+}
+
+impl Universe {
+    /// A universe for `pattern`, and its generation 0.
+    pub fn of(
+        pattern: &Pattern,
+        purpose: Purpose,
+        budget: &Budget,
+        tuning: Tuning,
+    ) -> Result<(Self, State), Stopped> {
+        if !pattern.fits_grid() {
+            return Err(Stopped::OutsideGrid);
+        }
+        let mut universe = Self {
+            workspace: Workspace::new(&pattern.rule, budget, tuning),
+            driver: Driver::new(budget),
+            purpose,
+            starts_odd: pattern.generation.bit(0),
+            cycle: None,
+            shapes: Fingerprints::new(tuning.fingerprint_bases.unwrap_or(fingerprint::BASES)),
+            populations: Fingerprints::new(fingerprint::COUNTING),
+            _pattern_memory: pattern.tree.reserve_in(budget)?,
+        };
+        let state = universe.load(pattern, BigUint::ZERO)?;
+        Ok((universe.for_purpose(purpose), state))
+    }
+
+    /// The same universe, with all that it has learnt, for other work.
+    pub fn for_purpose(mut self, purpose: Purpose) -> Self {
+        self.workspace.reports_jumps = purpose == Purpose::Run;
+        Self { purpose, ..self }
+    }
+
+    /// Lets later jumps skip whole periods.
+    pub fn learn_cycle(&mut self, cycle: KnownCycle) {
+        self.cycle = Some(cycle);
+    }
+
+    pub fn knows_cycle(&self) -> bool {
+        self.cycle.is_some()
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.workspace.rule
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.workspace.budget
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.workspace.tuning
+    }
+
+    /// The part of the budget's work that longer jumps would have saved.
+    pub fn sweep_work(&self) -> u64 {
+        self.workspace.sweep_work
+    }
+
+    /// Does `work` outside the engine. If memory runs out, the engine forgets what it can, and `work` starts again.
+    pub fn with_room<T>(
+        &mut self,
+        mut work: impl FnMut(&Budget) -> Result<T, Stopped>,
+    ) -> Result<T, Stopped> {
+        let Workspace { heap, budget, .. } = &mut self.workspace;
+        heap.with_room(|_| work(budget))
+    }
+
+    /// Like `Budget::reserve`, but the engine's tables shrink if that is what it takes.
+    pub fn reserve(&mut self, bytes: usize) -> Result<Reservation, Stopped> {
+        self.workspace.heap.reserve(bytes)
+    }
+
+    /// Like `Reservation::cover`, in the same way.
+    pub fn cover(&mut self, memory: &mut Reservation, bytes: usize) -> Result<(), Stopped> {
+        self.with_room(|_| memory.cover(bytes))
+    }
+
+    /// Like `cover`, for memory that only buys speed. It may have a quarter of what the tables have.
+    pub fn cover_if_spare(&mut self, memory: &mut Reservation, bytes: usize) -> bool {
+        const ALWAYS_SPARE_BYTES: usize = 1 << 20;
+        let is_spare = bytes < ALWAYS_SPARE_BYTES || bytes <= self.workspace.heap.limit_bytes() / 4;
+        is_spare && self.cover(memory, bytes).is_ok()
+    }
+
+    pub fn load(&mut self, pattern: &Pattern, generation: BigUint) -> Result<State, Stopped> {
+        Ok(State::new(self.workspace.heap.load(&pattern.tree)?, pattern.corner.clone(), generation))
+    }
+
+    /// The state's cells, with the universe's rule.
+    pub fn snapshot(&mut self, state: &State) -> Result<Pattern, Stopped> {
+        let Workspace { heap, budget, rule, .. } = &mut self.workspace;
+        Ok(state.snapshot(heap, budget)?.with_rule(rule.clone()))
+    }
+
+    /// Like `snapshot`, for showing or saving. It works after a timeout or a cancellation too, and it leaves room
+    /// to write the copy if it can.
+    pub fn export(&mut self, state: &State) -> Result<Pattern, Stopped> {
+        const WRITING_TO_TREE: usize = 4;
+        let Workspace { heap, budget, rule, .. } = &mut self.workspace;
+        let pattern = state.snapshot(heap, &budget.overtime())?.with_rule(rule.clone());
+        _ = heap.reserve(WRITING_TO_TREE * pattern.tree.bytes());
+        Ok(pattern)
+    }
+
+    pub fn advance(&mut self, state: &State, generations: &BigUint) -> Result<State, Stopped> {
+        let (mut state, goal) = (state.clone(), &state.generation + generations);
+        while state.generation < goal {
+            state = self.jump(&state, &goal)?;
+        }
+        Ok(state)
+    }
+
+    /// Takes one jump toward generation `goal`, which lies ahead. That takes a few seconds at most, or about a
+    /// minute once memory is tight.
+    pub fn jump(&mut self, state: &State, goal: &BigUint) -> Result<State, Stopped> {
+        let (mut remaining, is_odd, workspace) =
+            (goal - &state.generation, self.is_odd(state), &mut self.workspace);
+        if remaining.bits() > MAX_COUNT_BITS {
+            return Err(Stopped::CountTooLarge);
+        }
+        if workspace.reports_jumps {
+            workspace.budget.note_generations(&state.generation);
+        }
+        // Even jumps that cost nothing may come in an endless series.
+        workspace.check(Default::default)?;
+        if state.is_empty() {
+            return Ok(State::new(workspace.heap.root([Square::EMPTY]), Default::default(), goal.clone()));
+        }
+        if let Some(KnownCycle { start, period, moved }) = &self.cycle
+            && state.generation >= *start
+            && remaining >= *period
+        {
+            let periods = remaining / period;
+            let moved = moved.each_ref().map(|along| along * BigInt::from(periods.clone()));
+            return Ok(state.repeated(moved, periods * period));
+        }
+        let mut forced = workspace.budget.given().engine;
+        if workspace.rule.grid.is_some() {
+            if !tiles::fits_field(workspace.heap.store(), state) {
+                return Err(Stopped::StripTooLong);
+            }
+            forced = Some(Engine::Tiles);
+        } else if is_odd {
+            // All that the quadtree engines share between jumps holds from even generations only.
+            (remaining, forced) = (1u8.into(), Some(Engine::Hashlife));
+        } else if workspace.rule.alternates() && remaining.bits() > 1 {
+            remaining.set_bit(0, false);
+        }
+        let journey = Journey { start: state, is_odd, remaining: &remaining, purpose: self.purpose };
+        self.driver.jump(workspace, journey, forced)
+    }
+
+    /// Whether the rule alternates and `state` is at an odd generation.
+    fn is_odd(&self, state: &State) -> bool {
+        self.rule().alternates() && self.starts_odd != state.generation.bit(0)
+    }
+
+    /// Whether the grid has edges across x, and across y. A move that way is no symmetry of the grid.
+    fn finite_axes(&self) -> [bool; 2] {
+        self.rule().grid.map_or([false; 2], |grid| grid.size.map(|size| size > 0))
+    }
+
+    /// The first occupied column (`axis` 0) or row, or the last if `side` is 1.
+    pub fn edge(&self, state: &State, axis: usize, side: usize) -> Option<BigInt> {
+        crop::edge(&self.workspace.heap, state, axis, side)
+    }
+
+    /// The cells of `state` that lie before `end` along `axis`.
+    pub fn crop(&mut self, state: &State, axis: usize, end: &BigInt) -> Result<State, Stopped> {
+        crop::crop(&mut self.workspace.heap, state, axis, end)
+    }
+
+    /// The population modulo 2^61 - 1. Only the nodes that are new since the last call cost anything.
+    pub fn count(&mut self, state: &State) -> Result<u64, Stopped> {
+        Ok(self.populations.sums(&mut self.workspace, state)?[0])
+    }
+
+    /// Equal for states that have a `displacement`, and almost surely different otherwise.
+    pub fn fingerprint(&mut self, state: &State) -> Result<u64, Stopped> {
+        let fingerprint = fingerprint::from_sums(self.shapes.sums(&mut self.workspace, state)?);
+        let mut position = 0;
+        for axis in (0..2).filter(|&axis| self.finite_axes()[axis]) {
+            let along = self.edge(state, axis, 0).and_then(|along| i32::try_from(along).ok());
+            position = position << 32 | u64::from(along.unwrap_or(0).cast_unsigned());
+        }
+        Ok(fingerprint ^ position.rotate_left(1) ^ u64::from(self.is_odd(state)))
+    }
+
+    /// The (dx, dy) that moves `from` onto `to`, if there is one. This compares nodes, not fingerprints.
+    /// Only a move that gives both the same future counts.
+    pub fn displacement(&mut self, from: &State, to: &State) -> Result<Option<[BigInt; 2]>, Stopped> {
+        if self.is_odd(from) != self.is_odd(to) {
+            return Ok(None);
+        }
+        let (from, to) = (self.snapshot(from)?, self.snapshot(to)?);
+        let moved = self.with_room(|budget| from.displacement_to(&to, budget))?;
+        Ok(moved.filter(|moved| (0..2).all(|axis| !self.finite_axes()[axis] || moved[axis] == BigInt::ZERO)))
+    }
+
+    #[cfg(test)]
+    pub(super) fn workspace(&mut self) -> &mut Workspace {
+        &mut self.workspace
+    }
+}

@@ -1,0 +1,199 @@
+//! From a stream of bytes, gzipped or not, to passages of text that count toward the budget.
+
+use super::error::{Excerpt, Problem, count_line_ends};
+use crate::budget::{Budget, Reservation, Stopped};
+use flate2::bufread::GzDecoder;
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::sync::Arc;
+
+/// The most text that is held at once. Only a macrocell file may be longer, since it is read in pieces.
+const MAX_PASSAGE_BYTES: usize = 1 << 30;
+const READ_BYTES: usize = 1 << 16;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// The start of a gzip stream is kept, so that a bomb can be found out without holding its text.
+const GZIP_HEAD_BYTES: u64 = 4 << 20;
+/// Once a passage is this long, the start of its gzip stream is tested.
+const SUSPECT_PASSAGE_BYTES: usize = 32 << 20;
+
+/// Whole lines of a source.
+pub(crate) struct Passage {
+    text: String,
+    /// How many lines of the source come before it.
+    pub lines_before: usize,
+    _memory: Reservation,
+}
+
+pub(crate) struct Source<'a> {
+    stream: Box<dyn Read + 'a>,
+    gzip_head: Option<Arc<[u8]>>,
+    /// The bytes before `taken` have been handed out already.
+    buffer: Vec<u8>,
+    taken: usize,
+    lines_taken: usize,
+    has_ended: bool,
+    budget: Budget,
+    memory: Reservation,
+    _head_memory: Reservation,
+}
+
+impl Passage {
+    pub fn excerpt(&self) -> Excerpt<'_> {
+        Excerpt { text: self.content(), lines_before: self.lines_before }
+    }
+
+    /// The text without what an editor or DOS may have put around it: a byte order mark and a Ctrl-Z.
+    pub fn content(&self) -> &str {
+        self.text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}')
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn open(stream: impl Read + 'a, budget: &Budget) -> Result<Self, Problem> {
+        let (mut stream, mut head) = (Uncounted { stream, budget: budget.clone() }, Vec::new());
+        stream.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut head).map_err(Problem::Io)?;
+        let is_gzip = head == GZIP_MAGIC;
+        if is_gzip {
+            stream.by_ref().take(GZIP_HEAD_BYTES).read_to_end(&mut head).map_err(Problem::Io)?;
+        }
+        let head = Arc::<[u8]>::from(head);
+        let whole = Cursor::new(head.clone()).chain(stream);
+        Ok(Self {
+            stream: if is_gzip { Box::new(Members::new(BufReader::new(whole))) } else { Box::new(whole) },
+            _head_memory: budget.reserve(head.len())?,
+            gzip_head: is_gzip.then_some(head),
+            buffer: Vec::new(),
+            taken: 0,
+            lines_taken: 0,
+            has_ended: false,
+            budget: budget.clone(),
+            memory: budget.reservation(),
+        })
+    }
+
+    /// The bytes that have been read but not taken.
+    pub fn pending(&self) -> &[u8] {
+        &self.buffer[self.taken..]
+    }
+
+    /// Reads some more, and returns whether there was any.
+    pub fn fill(&mut self) -> Result<bool, Problem> {
+        if self.has_ended {
+            return Ok(false);
+        }
+        self.buffer.drain(..std::mem::take(&mut self.taken));
+        let before = self.buffer.len();
+        // A small file, which is the usual kind, should not pay for a large buffer.
+        let room = before.clamp(READ_BYTES / 16, READ_BYTES);
+        self.memory.cover(before + room)?;
+        self.buffer.resize(before + room, 0);
+        let read = loop {
+            match self.stream.read(&mut self.buffer[before..]) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                read => break read,
+            }
+        };
+        self.buffer.truncate(before + read.as_ref().map_or(0, |count| *count));
+        let count = read.map_err(if self.gzip_head.is_some() { Problem::Gzip } else { Problem::Io })?;
+        if memchr::memchr(0, &self.buffer[before..]).is_some() {
+            return Err(Problem::NotText);
+        }
+        let is_suspect = (before..self.buffer.len()).contains(&SUSPECT_PASSAGE_BYTES);
+        if self.buffer.len() > MAX_PASSAGE_BYTES || (is_suspect && self.is_bomb()?) {
+            return Err(Problem::TooLarge { limit_bytes: MAX_PASSAGE_BYTES });
+        }
+        self.budget.spend(count / 8)?;
+        self.has_ended = count == 0;
+        Ok(count > 0)
+    }
+
+    fn is_bomb(&self) -> Result<bool, Stopped> {
+        let Some(head) = &self.gzip_head else { return Ok(false) };
+        let mut text = Members::new(&head[..]).take(MAX_PASSAGE_BYTES as u64 + 1);
+        // The head may end anywhere, so only a limit counts as an error.
+        let copied = io::copy(&mut text, &mut self.budget.watch(io::sink()));
+        copied.err().and_then(|error| error.downcast().ok()).map_or(Ok(text.limit() == 0), Err)
+    }
+
+    /// The first `length` bytes of those pending, which end with a line.
+    pub fn take(&mut self, length: usize) -> Result<Passage, Stopped> {
+        let (bytes, mut memory) = if self.taken == 0 && length > self.buffer.len() / 2 {
+            // A long passage keeps the buffer and its reservation, and the rest is copied.
+            let rest = self.buffer.split_off(length);
+            let memory = std::mem::replace(&mut self.memory, self.budget.reservation());
+            (std::mem::replace(&mut self.buffer, rest), memory)
+        } else {
+            let memory = self.budget.reserve(length)?;
+            self.taken += length;
+            (self.buffer[self.taken - length..self.taken].to_vec(), memory)
+        };
+        let lines_before = self.lines_taken;
+        self.lines_taken += count_line_ends(&bytes);
+        let text = String::from_utf8(bytes).or_else(|error| {
+            // A byte that is not UTF-8 turns into three.
+            memory.grow(3 * length).map(|()| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        })?;
+        Ok(Passage { text, lines_before, _memory: memory })
+    }
+
+    /// All that is left.
+    pub fn take_rest(&mut self) -> Result<Passage, Problem> {
+        while self.fill()? {}
+        Ok(self.take(self.pending().len())?)
+    }
+
+    /// The next few lines, unless there are none.
+    pub fn take_lines(&mut self) -> Result<Option<Passage>, Problem> {
+        let mut searched = 0;
+        let length = loop {
+            let has_more = self.fill()?;
+            let pending = self.pending();
+            // A CR at the very end may be the first half of a line's end.
+            let settled = pending.strip_suffix(b"\r").unwrap_or(pending);
+            match memchr::memrchr2(b'\n', b'\r', &settled[searched..]) {
+                _ if !has_more => break pending.len(),
+                Some(end) => break searched + end + 1,
+                None => searched = settled.len(),
+            }
+        };
+        Ok((length > 0).then(|| self.take(length)).transpose()?)
+    }
+}
+
+/// A stream whose waiting does not count toward the timeout, since it may be a pipe from a slow program.
+struct Uncounted<R> {
+    stream: R,
+    budget: Budget,
+}
+
+impl<R: Read> Read for Uncounted<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.budget.uncounted(|| self.stream.read(bytes))
+    }
+}
+
+/// The text of each member of a gzip stream in turn. Tapes and block devices pad the last one with zeros.
+struct Members<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Members<R> {
+    fn new(stream: R) -> Self {
+        Self(Some(GzDecoder::new(stream)))
+    }
+}
+
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(bytes)?;
+            if count > 0 || bytes.is_empty() {
+                return Ok(count);
+            }
+            let stream = member.get_mut();
+            while let zeros @ 1.. = stream.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                stream.consume(zeros);
+            }
+            let has_more = !stream.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}

@@ -1,0 +1,56 @@
+//! A picture as pixels, and as PNG. `scale` is the pixels along a square's side.
+
+use super::colours::{GRID, PAPER};
+use super::squares::Picture;
+use std::io::{self, Write};
+
+/// Squares this large get grid lines.
+pub(super) const LEAST_RULED_SCALE: u32 = 6;
+/// Compressing this many pixels is a unit of work.
+const PIXELS_PER_WORK: usize = 8;
+
+impl Picture<'_> {
+    /// Indexed as the squares are, with the grid's colour last.
+    pub(super) fn palette(&self) -> Vec<u8> {
+        [&[PAPER], &self.inks[..], &[GRID]].concat().concat()
+    }
+
+    /// A grid has a closing line at the right and at the bottom.
+    pub(super) fn size(&self, scale: u32) -> [u32; 2] {
+        [self.columns, self.rows].map(|squares| squares * scale + u32::from(scale >= LEAST_RULED_SCALE))
+    }
+
+    /// Writes the pixels row by row, a byte for each.
+    pub(super) fn write_pixels(
+        &self,
+        scale: u32,
+        mut out: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (is_ruled, grid_line) =
+            (scale >= LEAST_RULED_SCALE, vec![self.inks.len() as u8 + 1; self.size(scale)[0] as usize]);
+        let mut write = |line: &[u8]| {
+            self.budget.spend(line.len() / PIXELS_PER_WORK)?;
+            out(line)
+        };
+        let mut line = grid_line.clone();
+        self.for_each_row(|squares| {
+            for (pixels, &square) in line.chunks_exact_mut(scale as usize).zip(squares) {
+                pixels[usize::from(is_ruled)..].fill(square);
+            }
+            (0..scale).try_for_each(|y| write(if is_ruled && y == 0 { &grid_line } else { &line }))
+        })?;
+        if is_ruled { write(&grid_line) } else { Ok(()) }
+    }
+
+    pub fn write_png(&self, scale: u32, out: impl Write) -> io::Result<()> {
+        let [width, height] = self.size(scale);
+        let mut encoder = png::Encoder::new(out, width, height);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(self.palette());
+        let mut image = encoder.write_header()?;
+        let mut stream = image.stream_writer_with_size(1 << 16)?;
+        self.write_pixels(scale, |line| stream.write_all(line))?;
+        stream.finish()?;
+        Ok(image.finish()?)
+    }
+}
