@@ -2,7 +2,7 @@
 
 use super::advance::{Advance, Allowance, Halt, Order, Workspace};
 use super::hashlife::{Hashlife, Step};
-use super::kernel::{KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
+use super::kernel::KERNEL_STEP_LOG2;
 use super::schedule::{Decision, Measurement, Outcome, Purpose, Survey, Targets};
 use super::state::State;
 use super::streamlife::{Streamlife, share_of_crossings};
@@ -147,14 +147,12 @@ impl Survey for Surveyor<'_> {
         share_of_crossings(self.workspace.heap.store(), &self.workspace.kernel)
     }
 
-    fn tile_seconds(&self) -> f64 {
-        tiles::seconds_per_tile(self.workspace)
-            / f64::from(KERNEL_GENERATIONS)
-            / self.workspace.threads.count() as f64
+    fn block_seconds(&self) -> f64 {
+        tiles::seconds_per_block(self.workspace) / self.workspace.threads.count() as f64
     }
 
-    fn count_tiles(&self, most: f64) -> Option<f64> {
-        tiles::count_tiles(self.workspace.heap.store(), self.journey.start, most)
+    fn count_blocks(&self, most: f64) -> Option<f64> {
+        tiles::count_blocks(self.workspace.heap.store(), self.journey.start, most)
     }
 
     fn rotation_seconds(&self) -> Option<f64> {

@@ -15,7 +15,7 @@ pub(crate) struct Tuning {
     pub jump_to_sweep: u64,
     /// If a single generation takes more lookups than this, a search looks at only one end of the pattern.
     pub lookups_per_whole_step: u64,
-    /// A pass over the tiles uses one thread for each this many tiles.
+    /// A pass over the tiles uses one thread for each this many tiles of Life, or as much work in another rule.
     pub tiles_per_thread: u64,
     /// If this is set, the engines take turns in a fixed order, however they fare. The first turn is this long.
     pub rotation_seconds: Option<f64>,
@@ -34,7 +34,7 @@ impl Default for Tuning {
             lookups_per_jump: 1 << 25,
             jump_to_sweep: 64,
             lookups_per_whole_step: 1 << 14,
-            tiles_per_thread: 24,
+            tiles_per_thread: 128,
             rotation_seconds: None,
             collect_always: false,
             fingerprint_bases: None,

@@ -26,7 +26,7 @@ pub(crate) use density::Densities;
 pub(crate) use numbering::Numbering;
 pub(crate) use point::{Area, Cell, Orientation, Point};
 pub(crate) use raster::Raster;
-pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, Neighbourhood, Table};
+pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, HEXAGONAL, MOORE, Neighbourhood, Table, VON_NEUMANN};
 pub use rule::{Rule, RuleError};
 pub(crate) use tree::Tree;
 pub use value::{Bounds, Pattern};

@@ -20,7 +20,7 @@ fn every_command_stops_at_its_timeout_and_leaves_no_file() {
         "run blocks.rle --gens 1 --output made.rle",
         "generations blocks.rle 1",
         "convert blocks.rle made.cells",
-        "render glider --scale 1000 --output made.png",
+        "render glider --scale 200 --output made.png",
         "animate glider --gens 4 --output made.gif",
         "board board.txt --steps 1",
     ] {

@@ -1,12 +1,40 @@
-//! Logic on 512 cells at a time.
+//! Logic on a vector of cells at a time.
 
 use bytemuck::Pod;
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::prelude::*;
 
-/// 64 bytes, with a row of cells in each lane.
-pub(super) trait Rows<S: Simd>: SimdInt<S, Array: Pod, ByteVector = u8x64<S>> {}
+/// A vector with a row of 32 cells in each lane.
+pub(super) trait Rows<S: Simd>:
+    SimdInt<S, Element = u32, Array: Pod, ByteVector: SimdInt<S, Element = u8, Array: Pod>>
+{
+}
 
-impl<S: Simd, V: SimdInt<S, Array: Pod, ByteVector = u8x64<S>>> Rows<S> for V {}
+impl<S: Simd, V> Rows<S> for V where
+    V: SimdInt<S, Element = u32, Array: Pod, ByteVector: SimdInt<S, Element = u8, Array: Pod>>
+{
+}
+
+/// Whether the machine has vectors of 512 bits. In a `const` block, this keeps the other branch from being compiled.
+pub(super) const fn is_wide<S: Simd>() -> bool {
+    <S::u32s as SimdBase<S>>::LEN == 16
+}
+
+/// 64 bytes that vectors are loaded from.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Bytes64([u32; 16]);
+
+impl Bytes64 {
+    pub fn from_fn(byte: impl Fn(usize) -> u8) -> Self {
+        Self(bytemuck::cast(std::array::from_fn::<u8, 64, _>(byte)))
+    }
+
+    /// As many of the first bytes as `V` holds.
+    #[inline(always)]
+    pub fn load<S: Simd, V: Rows<S>>(&self, simd: S) -> V::ByteVector {
+        V::from_slice(simd, &self.0[..V::LEN]).to_bytes()
+    }
+}
 
 /// A full adder for each bit: the ones, then the twos.
 #[inline(always)]
@@ -19,25 +47,18 @@ pub(super) fn add<S: Simd, V: Rows<S>>(a: V, b: V, c: V) -> [V; 2] {
 
 #[inline(always)]
 pub(super) fn select<S: Simd, V: Rows<S>>(mask: V, if_set: V, if_clear: V) -> V {
-    ternary::<S, V, 0b1100_1010>(mask, if_set, if_clear).unwrap_or(mask & if_set | !mask & if_clear)
-}
-
-/// For each byte of `indices`, the byte of `table` that its low six bits choose.
-#[inline(always)]
-pub(super) fn pick_bytes<S: Simd>(table: u8x64<S>, indices: u8x64<S>) -> u8x64<S> {
-    table.swizzle_dyn(indices & 63)
+    mask & if_set | !mask & if_clear
 }
 
 /// Any function of three bits, where that is one instruction: bit 4a + 2b + c of `TABLE` is its value.
 /// The compiler finds only some of these by itself.
 #[inline(always)]
 pub(super) fn ternary<S: Simd, V: Rows<S>, const TABLE: i32>(_a: V, _b: V, _c: V) -> Option<V> {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(token) = _a.token().level().as_avx512() {
+    #[cfg(target_arch = "x86_64")]
+    if const { V::LEN == 16 }
+        && let Some(token) = _a.token().level().as_avx512()
+    {
         use bytemuck::cast;
-        #[cfg(target_arch = "x86")]
-        use std::arch::x86::{__m512i, _mm512_ternarylogic_epi32};
-        #[cfg(target_arch = "x86_64")]
         use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
         fearless_simd::kernel!(
             #[inline(always)]

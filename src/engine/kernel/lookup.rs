@@ -1,79 +1,106 @@
-//! Any rule, as a table that fills one vector and is read by byte shuffles.
+//! Any rule, as a table of 64 bytes that is read by byte shuffles.
 //!
 //! Three cells of each of two rows choose a byte of the table, and three of a third row choose a bit of
 //! that. A shuffle serves one cell of each byte, so eight rounds serve all.
 
-use super::bits::{Rows, pick_bytes, select};
-use super::logic::Logic;
+use super::bits::{Bytes64, Rows, is_wide};
+use super::window::{Logic, above, below, each};
 use crate::pattern::Table;
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::prelude::*;
 
-/// Where the upper and the lower of a pair of rows stand in an index. The western cell is the lowest bit.
-const SHIFTS: [u32; 2] = [3, 0];
+/// An index has the upper row of a pair in bits 3 to 5, and the lower in bits 0 to 2. West is the lowest bit.
+#[derive(Clone)]
+struct Outcomes {
+    whole: Bytes64,
+    /// For machines whose shuffles see only 16 bytes: each quarter XOR the next, filling a vector.
+    quarters: [Bytes64; 4],
+}
 
 #[derive(Clone)]
 pub(super) struct Lookup {
-    /// From an even generation and an odd one: for the upper row of a pair, and for the lower one.
-    outcomes: [[[u8; 64]; 2]; 2],
-    /// The bit that the third row chooses, when it stands like an upper row and like a lower one.
-    choices: [[u8; 64]; 2],
+    /// From an even generation and from an odd one: for the upper row of a pair, and for the lower.
+    outcomes: [[Outcomes; 2]; 2],
+    /// For each arrangement of the third row's cells, the bit that it chooses.
+    choices: Bytes64,
+}
+
+impl Outcomes {
+    fn new(table: &Table, is_lower: bool) -> Self {
+        let whole: [u8; 64] = std::array::from_fn(|pair| {
+            let lives = |third: &usize| {
+                let rows = if is_lower { [pair / 8, pair % 8, *third] } else { [*third, pair / 8, pair % 8] };
+                table.lives(
+                    rows.iter().fold(0, |bits, row| bits << 3 | row.reverse_bits() >> (usize::BITS - 3)),
+                )
+            };
+            (0..8).filter(lives).map(|third| 1 << third).sum()
+        });
+        let difference = |at: usize| whole[at] ^ whole.get(at + 16).unwrap_or(&0);
+        Self {
+            whole: Bytes64::from_fn(|at| whole[at]),
+            quarters: [0, 16, 32, 48].map(|first| Bytes64::from_fn(|at| difference(first + at % 16))),
+        }
+    }
+
+    /// The byte for each of `indices`, which are below 64.
+    #[inline(always)]
+    fn pick<S: Simd, V: Rows<S>>(&self, indices: V::ByteVector) -> V::ByteVector {
+        let simd = indices.token();
+        if const { is_wide::<S>() } {
+            return self.whole.load::<S, V>(simd).swizzle_dyn(indices);
+        }
+        // Only the index's own quarter and the later ones answer, and their differences add up to the byte.
+        let answers = each!(quarter => {
+            pick_or_zero(self.quarters[quarter].load::<S, V>(simd), indices, 16 * (quarter as u8 + 1))
+        });
+        answers[0] ^ answers[1] ^ answers[2] ^ answers[3]
+    }
+}
+
+/// For each of `indices` that is below `end`, the byte of a table of 16 that its low four bits choose. The others,
+/// which are below 64, give 0.
+#[inline(always)]
+fn pick_or_zero<S: Simd, B: SimdInt<S, Element = u8, ByteVector = B>>(table: B, indices: B, end: u8) -> B {
+    // This shuffle gives 0 where an index has its top bit set.
+    #[cfg(target_arch = "x86_64")]
+    if indices.token().level().as_sse4_2().is_some() {
+        return table.swizzle_dyn_within_blocks(if end == 64 { indices } else { indices + (128 - end) });
+    }
+    let zero = B::splat(indices.token(), 0);
+    indices.simd_lt(end).select(table.swizzle_dyn_within_blocks(indices & 15), zero)
 }
 
 impl Lookup {
     pub fn new(phases: &[Table; 2]) -> Self {
-        let outcomes = |table: &Table, is_lower: bool| {
-            std::array::from_fn(|pair| {
-                let lives = |third: &usize| {
-                    let rows =
-                        if is_lower { [pair / 8, pair % 8, *third] } else { [*third, pair / 8, pair % 8] };
-                    table.lives(
-                        rows.iter().fold(0, |bits, row| bits << 3 | row.reverse_bits() >> (usize::BITS - 3)),
-                    )
-                };
-                (0..8).filter(lives).map(|third| 1 << third).sum()
-            })
-        };
         Self {
-            outcomes: phases.each_ref().map(|table| [false, true].map(|is_lower| outcomes(table, is_lower))),
-            choices: SHIFTS.map(|shift| std::array::from_fn(|index| 1 << (index >> shift & 7))),
+            outcomes: phases
+                .each_ref()
+                .map(|table| [false, true].map(|is_lower| Outcomes::new(table, is_lower))),
+            choices: Bytes64::from_fn(|cells| 1 << (cells % 8)),
         }
     }
 }
 
-/// Moves the three cells around `bit` of each byte to their place in an index.
-#[inline(always)]
-fn placed<S: Simd, V: Rows<S>>(row: V, bit: u32, shift: u32) -> u8x64<S> {
-    if bit > shift { row >> (bit - shift - 1) } else { row << (shift + 1 - bit) }.to_bytes()
-}
-
-impl Logic for &Lookup {
+impl Logic for Lookup {
     #[inline(always)]
-    fn step<S: Simd, V: Rows<S>, const N: usize>(&mut self, bitmap: &mut [V; N], is_odd: bool) {
-        let (simd, [upper, lower]) = (bitmap[0].token(), SHIFTS);
-        let outcomes = &self.outcomes[usize::from(is_odd)];
-        let outcomes = [u8x64::load_array(simd, outcomes[0]), u8x64::load_array(simd, outcomes[1])];
-        let choices = [u8x64::load_array(simd, self.choices[0]), u8x64::load_array(simd, self.choices[1])];
-        let over_first = bitmap[N - 1].rotate_elements_right::<1>();
-        let under_last = bitmap[0].rotate_elements_left::<1>();
-        let mut next = [u8x64::splat(simd, 0); N];
-        for bit in 0..8 {
-            for v in (0..N).step_by(2) {
-                let above = placed(if v == 0 { over_first } else { bitmap[v - 1] }, bit, lower);
-                let below = placed(if v == N - 2 { under_last } else { bitmap[v + 2] }, bit, upper);
-                let pair = select(
-                    u8x64::splat(simd, 7),
-                    placed(bitmap[v + 1], bit, lower),
-                    placed(bitmap[v], bit, upper),
-                );
-                let thirds = [pick_bytes(choices[1], above), pick_bytes(choices[0], below)];
-                for half in 0..2 {
-                    let lives = (pick_bytes(outcomes[half], pair) & thirds[half]).simd_ne(0);
-                    next[v + half] = lives.select(next[v + half] + (1 << bit), next[v + half]);
-                }
+    fn step<S: Simd, V: Rows<S>>(&self, rows: [V; 4], is_odd: bool) -> [V; 4] {
+        let (simd, outcomes) = (rows[0].token(), &self.outcomes[usize::from(is_odd)]);
+        let choices = self.choices.load::<S, V>(simd);
+        let mut next = [V::ByteVector::splat(simd, 0); 4];
+        // The highest bit of each byte comes first, and is shifted into place as the others follow.
+        for bit in (0..8).rev() {
+            let triples =
+                each!(v => (if bit == 0 { rows[v] << 1 } else { rows[v] >> (bit - 1) }) & 0x0707_0707);
+            let chosen = each!(v => V::from_bytes(choices.swizzle_dyn_within_blocks(triples[v].to_bytes())));
+            let pairs = each!(pair in [0, 1] => (triples[2 * pair] << 3 | triples[2 * pair + 1]).to_bytes());
+            let thirds = [above(&chosen, 0), chosen[2], chosen[1], below(&chosen, 3)];
+            for v in 0..4 {
+                let third = thirds[v].to_bytes();
+                let lives = (outcomes[v % 2].pick::<S, V>(pairs[v / 2]) & third).simd_eq(third);
+                let doubled = next[v] + next[v];
+                next[v] = lives.select(doubled + 1, doubled);
             }
         }
-        for v in 0..N {
-            bitmap[v] = V::from_bytes(next[v]);
-        }
+        each!(v => V::from_bytes(next[v]))
     }
 }

@@ -1,37 +1,48 @@
-//! Steps bitmaps in vector registers. One source serves every instruction set and every kind of rule.
+//! Steps cells in vector registers. One source serves every instruction set.
+//!
+//! A `Logic` for each kind of rule steps a `Window`. The squares of the quadtree engines and the tiles of the
+//! tiled engine are both copied into windows, a few at a time.
 
+mod batch;
 mod bits;
 mod burst;
-mod logic;
+mod life;
 mod lookup;
 mod square;
 mod tile;
+mod totalistic;
+mod window;
 
+pub(super) use batch::{Lonely, TileBatch};
 pub(super) use burst::{Burst, KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
 pub(super) use square::Drifts;
-pub(super) use tile::{Around, Lonely, TILE_SIDE, Tile, TileBatch};
+pub(super) use tile::{Around, TILE_GENERATIONS, TILE_SIDE, Tile, WAYS};
 
 use crate::pattern::node::Leaf;
 use crate::pattern::{Rule, Table};
-use fearless_simd::{Fallback, Level, dispatch};
-use logic::{Life, Task, Totalistic};
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch};
+use life::Life;
 use lookup::Lookup;
-use square::{Advance, FindDrifts};
+use totalistic::Totalistic;
+use window::{WINDOWS_AT_ONCE, Window, step_all};
 
 /// The instruction sets that this machine can run, by name, fastest first.
 pub(crate) fn instruction_sets() -> Vec<(&'static str, Level)> {
-    let _best = Level::new();
+    let best = Level::new();
     let mut sets = Vec::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_arch = "x86_64")]
     {
-        sets.extend(_best.as_avx512().map(|token| ("avx512", Level::Avx512(token))));
-        sets.extend(_best.as_avx2().map(|token| ("avx2", Level::Avx2(token))));
-        sets.extend(_best.as_sse4_2().map(|token| ("sse4.2", Level::Sse4_2(token))));
-        sets.extend(_best.as_sse2().map(|token| ("sse2", Level::Sse2(token))));
+        sets.extend(best.as_avx512().map(|token| ("avx512", Level::Avx512(token))));
+        sets.extend(best.as_avx2().map(|token| ("avx2", Level::Avx2(token))));
+        sets.extend(best.as_sse4_2().map(|token| ("sse4.2", Level::Sse4_2(token))));
+        sets.extend(best.as_sse2().map(|token| ("sse2", Level::Sse2(token))));
     }
     #[cfg(target_arch = "aarch64")]
-    sets.extend(_best.as_neon().map(|token| ("neon", Level::Neon(token))));
-    sets.push(("portable", Level::Fallback(Fallback::new())));
+    sets.extend(best.as_neon().map(|token| ("neon", Level::Neon(token))));
+    if sets.is_empty() {
+        sets.push(("portable", best));
+    }
     sets
 }
 
@@ -50,42 +61,67 @@ pub(crate) struct Kernel {
 #[derive(Clone)]
 enum AnyLogic {
     Life,
-    Totalistic(Box<Totalistic>),
+    Totalistic(Totalistic),
     Lookup(Box<Lookup>),
 }
 
 impl Kernel {
     pub fn new(rule: &Rule, instructions: Level) -> Self {
         let phases = rule.phases();
-        let logic = match phases[0].counts() {
-            _ if phases == [Table::LIFE; 2] => AnyLogic::Life,
-            Some(counts) if phases[0] == phases[1] => AnyLogic::Totalistic(Totalistic::new(counts).into()),
-            _ => AnyLogic::Lookup(Lookup::new(&phases).into()),
+        let logic = match phases == [Table::LIFE; 2] {
+            true => AnyLogic::Life,
+            false => Totalistic::new(&phases)
+                .map_or_else(|| AnyLogic::Lookup(Lookup::new(&phases).into()), AnyLogic::Totalistic),
         };
         Self { instructions, logic }
+    }
+
+    /// Roughly how many times as long a tile takes as in Life.
+    pub fn cost(&self) -> u64 {
+        if matches!(self.logic, AnyLogic::Lookup(_)) { 3 } else { 1 }
     }
 
     /// Sets `centres` to the central leaf of each square after `burst`.
     pub fn advance(&self, squares: &[[Leaf; 4]], burst: Burst, centres: &mut Vec<Leaf>) {
         centres.resize(squares.len(), Leaf::default());
-        self.run(Advance { squares, burst, centres });
+        dispatch!(self.instructions, simd => {
+            let mut windows = [Window::zeroed(); WINDOWS_AT_ONCE];
+            for (squares, centres) in squares.chunks(WINDOWS_AT_ONCE).zip(centres.chunks_mut(WINDOWS_AT_ONCE)) {
+                for (window, square) in windows.iter_mut().zip(squares) {
+                    *window = square::window_of(simd, square);
+                }
+                self.step(&mut windows[..squares.len()], burst);
+                for (centre, window) in centres.iter_mut().zip(&windows) {
+                    *centre = square::centre_of(simd, window);
+                }
+            }
+        });
     }
 
     pub fn drifts(&self, square: &[Leaf; 4]) -> Drifts {
-        self.run(FindDrifts(square))
+        dispatch!(self.instructions, simd => {
+            let before = square::window_of(simd, square);
+            let mut later = [before];
+            self.step(&mut later, Burst::even(4));
+            square::drifts(simd, &before, &later[0])
+        })
     }
 
     pub fn step_tiles(&self, batch: TileBatch) -> Lonely {
-        self.run(batch)
+        dispatch!(self.instructions, simd => batch.run(simd, |windows, burst| self.step(windows, burst)))
     }
 
-    fn run<T: Task>(&self, task: T) -> T::Output {
+    /// All callers share this one copy of the rules' code, which keeps the build short.
+    #[inline(never)]
+    fn step(&self, windows: &mut [Window], burst: Burst) {
         match &self.logic {
-            AnyLogic::Life => dispatch!(self.instructions, simd => task.run(simd, &mut &Life)),
+            AnyLogic::Life => dispatch!(self.instructions, simd => step_all(simd, &Life, windows, burst)),
             AnyLogic::Totalistic(logic) => {
-                dispatch!(self.instructions, simd => task.run(simd, &mut &**logic))
+                dispatch!(self.instructions, simd => step_all(simd, logic, windows, burst))
             }
-            AnyLogic::Lookup(logic) => dispatch!(self.instructions, simd => task.run(simd, &mut &**logic)),
+            AnyLogic::Lookup(logic) => {
+                dispatch!(self.instructions, simd => step_all(simd, &**logic, windows, burst))
+            }
         }
     }
 }

@@ -57,11 +57,11 @@ pub(crate) trait Survey {
     /// The share of Hashlife's recent work that went into streams of ships which pass each other.
     fn share_of_crossings(&self) -> f64;
 
-    /// The time for advancing one tile by one generation, with all threads at work.
-    fn tile_seconds(&self) -> f64;
+    /// The time for advancing one block of tiles by one generation, with all threads at work.
+    fn block_seconds(&self) -> f64;
 
-    /// How many tiles the pattern covers, unless that is more than `most`.
-    fn count_tiles(&self, most: f64) -> Option<f64>;
+    /// How many blocks of tiles the pattern covers, unless that is more than `most`.
+    fn count_blocks(&self, most: f64) -> Option<f64>;
 
     /// See `Tuning::rotation_seconds`.
     fn rotation_seconds(&self) -> Option<f64> {

@@ -17,7 +17,8 @@ const HASHLIFE_SHARE: f64 = 1.0 / 64.0;
 const LONGEST_HEAD_START_SECONDS: f64 = 0.25;
 /// After this long, a search or a series of short steps is expected to go on for any time.
 const SETTLED_SECONDS: f64 = 0.75;
-/// In tight memory an interrupted jump loses its work to the collector, so Hashlife is left alone for this long.
+/// In tight memory an interrupted jump loses its work to the collector, so Hashlife is left alone for this long,
+/// unless the tiles promise to be much faster.
 const UNDISTURBED_SECONDS: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -113,25 +114,26 @@ impl Race {
             return;
         }
         self.judge_turn();
-        if self.leader == Engine::Hashlife
+        let is_undisturbed = self.leader == Engine::Hashlife
             && self.elapsed_seconds < UNDISTURBED_SECONDS
-            && survey.is_memory_tight()
-        {
-            return self.begin(Engine::Hashlife, UNDISTURBED_SECONDS);
-        }
+            && survey.is_memory_tight();
         let is_rested = |&engine: &Engine| {
             engine != self.leader && self.rests_until[engine as usize] <= self.elapsed_seconds
         };
         let trial = |engine: Engine| {
             let seconds = match engine {
                 Engine::Hashlife => self.hashlife_trial(survey),
+                Engine::Streamlife if is_undisturbed => None,
                 Engine::Streamlife => self.streamlife_trial(survey),
                 Engine::Tiles => self.tile_trial(survey),
             };
             Some((engine, seconds?))
         };
         let trial = ENGINES.into_iter().filter(is_rested).find_map(trial);
-        let (engine, seconds) = trial.unwrap_or((self.leader, self.elapsed_seconds));
+        let (engine, seconds) = trial.unwrap_or((
+            self.leader,
+            if is_undisturbed { UNDISTURBED_SECONDS } else { self.elapsed_seconds },
+        ));
         self.begin(engine, seconds);
     }
 
@@ -194,23 +196,23 @@ impl Race {
 
     /// The speed of the tiles can be foretold from their number.
     fn tile_trial(&self, survey: &impl Survey) -> Option<f64> {
-        /// Spreading a tile out and gathering it up again takes this long.
+        /// Spreading a block out and gathering it up again takes this long.
         const CONVERSION_SECONDS: f64 = 0.5e-6;
         /// The forecast must be this many times the leader's rate.
         const LEAST_GAIN: f64 = 3.0;
         /// Hashlife passes what it learns on to other states that go the same way, which tiles cannot. That
-        /// outweighs their speed at first, unless there are more of them than this.
-        const MOST_SHARED_TILES: f64 = 8192.0;
-        let (left, tile_seconds) = (survey.generations_left(), survey.tile_seconds());
-        let seconds_per_tile = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * tile_seconds;
+        /// outweighs their speed at first, unless there are more blocks than this.
+        const MOST_SHARED_BLOCKS: f64 = 8192.0;
+        let (left, block_seconds) = (survey.generations_left(), survey.block_seconds());
+        let seconds_per_block = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * block_seconds;
         // One conversion serves a whole jump, which is some multiple of the time so far.
         let jump = left.min(self.leading_rate * 32.0 * self.elapsed_seconds).min(f64::from(u32::MAX));
-        let mut most_tiles = jump / self.leading_rate / LEAST_GAIN / seconds_per_tile(jump);
-        if self.elapsed_seconds < LONGEST_HEAD_START_SECONDS {
-            most_tiles = most_tiles.min(self.elapsed_seconds / HASHLIFE_SHARE / seconds_per_tile(left));
+        let mut most_blocks = jump / self.leading_rate / LEAST_GAIN / seconds_per_block(jump);
+        if self.elapsed_seconds < LONGEST_HEAD_START_SECONDS && !survey.is_memory_tight() {
+            most_blocks = most_blocks.min(self.elapsed_seconds / HASHLIFE_SHARE / seconds_per_block(left));
         }
         let is_shared = survey.purpose() != Purpose::Run && self.elapsed_seconds < SETTLED_SECONDS;
-        let tiles = survey.count_tiles(most_tiles)?;
-        (!is_shared || tiles > MOST_SHARED_TILES).then_some(self.elapsed_seconds / 4.0)
+        let blocks = survey.count_blocks(most_blocks)?;
+        (!is_shared || blocks > MOST_SHARED_BLOCKS).then_some(self.elapsed_seconds / 4.0)
     }
 }

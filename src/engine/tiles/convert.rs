@@ -1,6 +1,6 @@
 //! From a quadtree to a field of tiles, and back.
 
-use super::field::{Field, Place, z_order};
+use super::field::{Field, Place};
 use super::passes::MOST_PASSES;
 use crate::budget::{Reservation, Stopped};
 use crate::engine::advance::{Halt, Workspace};
@@ -25,13 +25,13 @@ pub(in crate::engine) fn fits_field(store: &Store, state: &State) -> bool {
     narrow_layers(store, state).is_some()
 }
 
-/// About how many tiles `state` covers, unless that is more than `most` or it is too wide for a field.
-pub(in crate::engine) fn count_tiles(store: &Store, state: &State, most: f64) -> Option<f64> {
-    /// A square of 64 x 64 cells covers fewer tiles than this along a thin line, and more inside a soup.
-    const TILES_PER_SQUARE: f64 = 1.7;
+/// About how many blocks of tiles `state` covers, unless that is more than `most` or it is too wide for a field.
+pub(in crate::engine) fn count_blocks(store: &Store, state: &State, most: f64) -> Option<f64> {
+    /// A square of 64 x 64 cells covers fewer blocks than this along a thin line, and more inside a soup.
+    const BLOCKS_PER_SQUARE: f64 = 1.7;
     let layers = narrow_layers(store, state)?;
     let mut squares: Vec<(Quadrants, f64)> = layers.iter().map(|layer| (layer.quadrants, 1.0)).collect();
-    let mut tiles = 1.0;
+    let mut blocks = 1.0;
     for level in (6..layers[0].level).rev() {
         let mut copies = AHashMap::<NodeId, f64>::new();
         for (quadrants, count) in squares {
@@ -40,10 +40,10 @@ pub(in crate::engine) fn count_tiles(store: &Store, state: &State, most: f64) ->
                 .filter(|id| !id.is_empty())
                 .for_each(|&id| *copies.entry(id).or_default() += count);
         }
-        tiles = Some(TILES_PER_SQUARE * copies.values().sum::<f64>()).filter(|&tiles| tiles <= most)?;
+        blocks = Some(BLOCKS_PER_SQUARE * copies.values().sum::<f64>()).filter(|&blocks| blocks <= most)?;
         squares = copies.into_iter().map(|(id, count)| (store.quadrants(level, id), count)).collect();
     }
-    (tiles <= most).then_some(tiles)
+    (blocks <= most).then_some(blocks)
 }
 
 /// A state that is spread out as tiles.
@@ -57,11 +57,11 @@ pub(super) struct Spread {
 impl Spread {
     pub fn new(workspace: &mut Workspace, state: &State) -> Result<Self, Halt> {
         let Workspace { heap, budget, .. } = workspace;
-        let most = heap.limit_bytes() / Field::BYTES_PER_TILE;
-        let tiles = count_tiles(heap.store(), state, most as f64).ok_or(Halt::Unfit)?;
+        let most = heap.limit_bytes() / Field::BYTES_PER_BLOCK;
+        let blocks = count_blocks(heap.store(), state, most as f64).ok_or(Halt::Unfit)?;
         let mut spread =
             Self { field: Field::new(), corner: Default::default(), memory: budget.reservation() };
-        let mut least = tiles as usize * 5 / 4;
+        let mut least = blocks as usize * 5 / 4;
         'again: while spread.grow(heap, std::mem::take(&mut least)) {
             // Growing may collect, so the ids are read afresh. Adding a leaf twice does no harm.
             let (layers, moved) = heap.store().trim_all(state.layers(), BRANCH_LEVEL);
@@ -90,19 +90,17 @@ impl Spread {
         Err(Halt::Unfit)
     }
 
-    /// Makes room for more tiles, and for `least` in all. Returns whether there was the memory.
+    /// Makes room for more blocks, and for `least` in all. Returns whether there was the memory.
     pub fn grow(&mut self, heap: &mut Heap, least: usize) -> bool {
         let capacity = least.max(self.field.capacity() * 3 / 2 + 16);
-        heap.with_room(|_| self.memory.cover(capacity * Field::BYTES_PER_TILE)).is_ok()
+        heap.with_room(|_| self.memory.cover(capacity * Field::BYTES_PER_BLOCK)).is_ok()
             && self.field.grow(capacity)
     }
 
     /// The square of the whole field, and its corner.
     pub fn gather(self, workspace: &mut Workspace) -> Result<(Square, [BigInt; 2]), Stopped> {
         let (Self { field, corner, mut memory }, Workspace { heap, budget, .. }) = (self, workspace);
-        let (keys, leaves): (Vec<u64>, Vec<Leaf>) =
-            field.leaves().map(|(place, leaf)| (z_order(place), leaf)).unzip();
-        drop(field);
+        let (keys, leaves) = field.into_leaves();
         memory.record(leaves.len() * 2 * size_of::<Leaf>());
         heap.add_levels(FIELD_LEVEL)?;
         let mut nodes: Vec<(u64, NodeId)> = keys.into_iter().zip(heap.intern_leaves(&leaves)?).collect();

@@ -7,10 +7,10 @@ mod convert;
 mod field;
 mod passes;
 
-pub(super) use convert::{count_tiles, fits_field};
+pub(super) use convert::{count_blocks, fits_field};
 
 use super::advance::{Advance, Halt, Order, Workspace};
-use super::kernel::{Burst, KERNEL_GENERATIONS, Tile, TileBatch};
+use super::kernel::{Burst, TILE_GENERATIONS, Tile, TileBatch};
 use super::state::State;
 use crate::budget::Stopped;
 use border::Border;
@@ -24,9 +24,9 @@ use std::time::Duration;
 const JUMP_TIME: Duration = Duration::from_millis(500);
 /// The budget is looked at after this long.
 const PAUSE_INTERVAL: Duration = Duration::from_millis(10);
-/// Stepping a tile counts as this much work.
-const WORK_PER_TILE: u64 = 8;
-/// Spreading and gathering count as this much work, and as much again for every 32 tiles.
+/// The clock is read once this many tiles have been stepped.
+const TILES_PER_LOOK: u64 = 256;
+/// Spreading and gathering count as this much work, and as much again for every 32 blocks.
 const WORK_PER_FIELD: u64 = 2000;
 
 pub(super) struct Tiles;
@@ -42,12 +42,12 @@ impl Advance for Tiles {
         let least_time = (workspace.budget.now() - started) * workspace.tuning.jump_to_sweep as u32 / 2;
         let mut passes = Passes::new(
             order.remaining.iter_u64_digits().next().unwrap_or(0),
-            if border.is_some() { 1 } else { KERNEL_GENERATIONS },
+            if border.is_some() { 1 } else { TILE_GENERATIONS },
             started + time.max(least_time),
         );
         run(workspace, &mut spread, border, &mut passes, order.is_odd)?;
         border.inspect(|border| border.clip(&mut spread.field));
-        workspace.count_sweep(WORK_PER_FIELD * (1 + spread.field.len() as u64 / 32));
+        workspace.count_sweep(WORK_PER_FIELD * (1 + spread.field.block_count() as u64 / 32));
         if passes.generations_done == 0 {
             return Err(Halt::Unfit);
         }
@@ -75,26 +75,25 @@ fn run(
             return workspace.heap.check();
         }
         let (Workspace { kernel, threads, budget, tuning, .. }, field) = (&*workspace, &mut spread.field);
-        let useful_threads = |field: &Field, done: u64| {
-            (if done == 0 { field.len() as u64 } else { field.stepped_last } / tuning.tiles_per_thread)
-                as usize
-        };
-        let pool = (useful_threads(field, passes.generations_done) > 1).then(|| threads.start()).flatten();
-        let (most_threads, pause_at) =
-            (pool.map_or(1, |pool| pool.current_num_threads()), budget.now() + PAUSE_INTERVAL);
+        let useful_threads =
+            |field: &Field| (field.busy_tiles() * kernel.cost() / tuning.tiles_per_thread) as usize;
+        let pool = (useful_threads(field) > 1).then(|| threads.start()).flatten();
+        let (most_threads, mut now) = (pool.map_or(1, |pool| pool.current_num_threads()), budget.now());
+        let (pause_at, mut uncounted_tiles) = (now + PAUSE_INTERVAL, 0);
         let mut run_until_pause = || {
             loop {
                 let is_odd = starts_odd != (passes.generations_done % 2 == 1);
-                field.pass(
-                    kernel,
-                    is_odd,
-                    useful_threads(field, passes.generations_done).clamp(1, most_threads),
-                );
+                field.pass(kernel, is_odd, useful_threads(field).clamp(1, most_threads));
                 border.inspect(|border| border.clip(field));
                 passes.count(generations);
-                budget.count(WORK_PER_TILE * field.stepped_last);
-                let now = budget.now();
+                // Even a pass that steps nothing takes a little time.
+                uncounted_tiles += field.busy_tiles() + 1 + field.block_count() as u64 / 256;
+                if uncounted_tiles >= TILES_PER_LOOK {
+                    budget.count(std::mem::take(&mut uncounted_tiles));
+                    now = budget.now();
+                }
                 if now >= pause_at || passes.next(now) != Some(generations) || !prepare(field, generations) {
+                    budget.count(uncounted_tiles);
                     return;
                 }
             }
@@ -108,16 +107,19 @@ fn run(
     Ok(())
 }
 
-/// Times a full pass over one tile, on this machine and in this rule.
-pub(super) fn seconds_per_tile(Workspace { kernel, budget, .. }: &Workspace) -> f64 {
-    const TILES: usize = 16;
-    let (before, around, mut after) = ([Tile::zeroed(); TILES], [[0; 9]; TILES], [Tile::zeroed(); TILES]);
-    let due: [u32; TILES] = std::array::from_fn(|index| index as u32);
+/// Times one generation of a block whose tiles are all due, on this machine and in this rule.
+pub(super) fn seconds_per_block(Workspace { kernel, budget, .. }: &Workspace) -> f64 {
+    const TILES: usize = 32;
+    let (before, around, mut after) = ([Tile::zeroed(); TILES], [[0; 8]; TILES], [Tile::zeroed(); TILES]);
+    let (due, burst): ([u32; TILES], _) =
+        (std::array::from_fn(|index| index as u32), Burst::even(TILE_GENERATIONS));
     let time = |_| {
         let (started, before, around, due, after) = (budget.now(), &before, &around, &due, &mut after);
-        let batch = TileBatch { burst: Burst::FULL, before, around, due_next: &[], due, first: 0, after };
+        let batch = TileBatch { burst, before, around, due_next: &[], due, first: 0, after };
         kernel.step_tiles(std::hint::black_box(batch));
         budget.now() - started
     };
-    (0..3).map(time).min().unwrap_or_default().as_secs_f64() / TILES as f64
+    (0..3).map(time).min().unwrap_or_default().as_secs_f64()
+        / (TILES / 4) as f64
+        / f64::from(TILE_GENERATIONS)
 }

@@ -8,7 +8,7 @@ mod table;
 mod tests;
 
 pub(crate) use grid::{Grid, GridCell};
-pub(crate) use table::{CENTRE, FULL, Neighbourhood, Table, mirrored};
+pub(crate) use table::{CENTRE, FULL, HEXAGONAL, MOORE, Neighbourhood, Table, VON_NEUMANN, mirrored};
 
 use std::fmt;
 use std::str::FromStr;

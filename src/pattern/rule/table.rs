@@ -7,9 +7,9 @@ pub(crate) type Neighbourhood = usize;
 
 pub(crate) const CENTRE: Neighbourhood = 0b000_010_000;
 pub(crate) const FULL: Neighbourhood = 0b111_111_111;
-pub(super) const MOORE: Neighbourhood = FULL - CENTRE;
-pub(super) const HEXAGONAL: Neighbourhood = 0b110_101_011;
-pub(super) const VON_NEUMANN: Neighbourhood = 0b010_101_010;
+pub(crate) const MOORE: Neighbourhood = FULL - CENTRE;
+pub(crate) const HEXAGONAL: Neighbourhood = 0b110_101_011;
+pub(crate) const VON_NEUMANN: Neighbourhood = 0b010_101_010;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Table([u64; 8]);
@@ -37,7 +37,7 @@ impl Table {
 
     /// If only the number of live cells among `counted` matters: a bit for each number that gives birth,
     /// and for each that lets a cell survive.
-    pub(super) fn counts_among(&self, counted: Neighbourhood) -> Option<[u16; 2]> {
+    pub fn counts_among(&self, counted: Neighbourhood) -> Option<[u16; 2]> {
         let place = |cells: Neighbourhood| (usize::from(cells & CENTRE != 0), (cells & counted).count_ones());
         let mut counts = [0; 2];
         (0..=FULL).filter(|&cells| self.lives(cells)).map(place).for_each(|(side, n)| counts[side] |= 1 << n);

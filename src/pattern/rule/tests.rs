@@ -1,4 +1,4 @@
-use super::table::{MOORE, images};
+use super::table::images;
 use super::*;
 use crate::naive::{self, seeded};
 use proptest::prelude::*;
