@@ -84,7 +84,7 @@ pub fn soup(side: i64) -> impl Strategy<Value = Cells> {
 pub fn rule() -> impl Strategy<Value = Rule> {
     let text = |regex: &'static str| regex.prop_map(|text: String| text.parse::<Rule>().unwrap());
     let map = prop::collection::vec(any::<bool>(), FULL + 1)
-        .prop_map(|bits| Rule { table: Table::from_fn(|cells| bits[cells]), grid: None });
+        .prop_map(|bits| Rule { table: Table::from_fn(|cells| bits[cells]), ..Rule::LIFE });
     prop_oneof![
         Just(Rule::LIFE),
         text("B[0-8]{0,5}/S[0-8]{0,6}"),

@@ -10,6 +10,9 @@ declare -ri shards=$1
 declare -r library=$2
 shift 2
 
-seq "$shards" | parallel --quote --halt soon,fail=1 \
-  lifequery library import "$@" --jobs 1 --shard "{}/$shards" --db "$library.shards/{}.db"
+# GNU parallel would expand {} inside a path, so it gets whole commands on standard input.
+for shard in $(seq "$shards"); do
+  printf '%q ' lifequery library import "$@" --jobs 1 --shard "$shard/$shards" --db "$library.shards/$shard.db"
+  echo
+done | PARALLEL_SHELL=bash parallel --halt soon,fail=1
 lifequery library merge "$library".shards/*.db --db "$library"

@@ -64,7 +64,7 @@ pub(super) fn step(universe: &mut Universe, cells: &CellList) -> Result<CellList
 pub(super) fn step_bitmap(universe: &mut Universe, cells: &Bitmap) -> Result<[Bitmap; 2], Stopped> {
     let _memory = universe.reserve(cells.words().len() * Bitmap::WORKING_BYTES_PER_WORD)?;
     if universe.rule().grid.is_none() {
-        return cells.step(&universe.rule().table, universe.budget(), |_, _| Ok(()));
+        return cells.step(&universe.rule().table, universe.budget());
     }
     let cells = cells.list(universe.budget())?;
     let pattern = to_pattern(universe, &cells)?;

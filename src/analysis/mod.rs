@@ -7,6 +7,7 @@ mod factors;
 mod fate;
 mod forecast;
 mod fringe;
+mod gauge;
 mod growth;
 mod identify;
 mod lookout;

@@ -4,10 +4,13 @@
 //! - The *scout* finds late deaths and round periods.
 //! - *Late* steps start again and again from where the scout is, and find cycles that begin late.
 //! - The *prover* gets most of the work while the scout sees the pattern spread, and none otherwise.
+//!
+//! The *gauge* takes turns with them, but only estimates the growth.
 
 use super::baby_giant::{BabyGiant, STEP_WORK};
 use super::fate::Fate;
 use super::forecast::{Conclusion, Proof, Prover};
+use super::gauge::Gauge;
 use super::growth::Growth;
 use super::refine::{Sighting, state_at};
 use super::scout::Scout;
@@ -49,12 +52,16 @@ enum Tactic {
     Scout,
     Late,
     Prover,
+    Gauge,
 }
 
 /// Most patterns repeat within a few generations, and need no other tactic.
 const EARLY_HEAD_START: u8 = 32;
 /// Until the scout is this many times further than the giant, late steps would see little that is new.
 const LATE_LEAD: u8 = 8;
+
+/// The gauge waits for this much work, by which time nearly all fates are known.
+const GAUGE_DELAY: u64 = 1 << 20;
 
 pub(crate) struct Search {
     pub(super) universe: Universe,
@@ -64,11 +71,13 @@ pub(crate) struct Search {
     late: Option<BabyGiant>,
     /// Its proofs rest on locality, which B0 rules and bounded grids lack.
     prover: Option<Prover>,
-    pub(super) growth: Growth,
+    growth: Growth,
+    /// Only a caller that wants the estimate pays for it.
+    gauge: Option<Gauge>,
     /// What the prover found.
     pub(super) proof: Option<Box<Proof>>,
     /// The work of each tactic, times a weight that makes the less promising ones wait longer.
-    charged: [u64; 4],
+    charged: [u64; 5],
     late_restart_at: u64,
 }
 
@@ -118,9 +127,21 @@ impl Search {
             proof: None,
             early,
             late: None,
-            charged: [0; 4],
+            charged: [0, 0, 0, 0, GAUGE_DELAY],
+            gauge: None,
             late_restart_at: 0,
         })
+    }
+
+    /// Gives a small share of the work to estimating the growth of `pattern`, which is the one searched.
+    pub(super) fn with_gauge(self, pattern: &Pattern) -> Self {
+        Self { gauge: Some(Gauge::new(pattern, self.origin().clone())), ..self }
+    }
+
+    /// The gauge first catches up with the scout, if the budget has anything left.
+    pub(super) fn growth_exponent(&mut self) -> Option<f64> {
+        while self.is_gauge_behind(&self.scout.state.generation) && self.step_gauge().is_ok() {}
+        self.gauge.as_ref()?.exponent()
     }
 
     pub(super) fn origin(&self) -> &State {
@@ -170,7 +191,7 @@ impl Search {
             self.scout.state = self.early.giant.clone();
         }
         let (open, before) = (self.open_tactics(), self.universe.budget().work());
-        let tactics = [Tactic::Early, Tactic::Scout, Tactic::Late, Tactic::Prover].into_iter();
+        let tactics = [Tactic::Early, Tactic::Scout, Tactic::Late, Tactic::Prover, Tactic::Gauge].into_iter();
         let tactic = tactics
             .filter(|&tactic| open[tactic as usize])
             .min_by_key(|&tactic| self.charged[tactic as usize]);
@@ -181,9 +202,10 @@ impl Search {
                     self.proof = Some(proof);
                     return Ok(Some(fate));
                 }
-                Some(Conclusion::Repeats(repeat)) => Some(Sighting::Repeat(repeat)),
+                Some(Conclusion::Repeats(repeat)) => Some(Sighting::Repeat(*repeat)),
                 None => None,
             },
+            (Tactic::Gauge, _) => self.step_gauge().map(|()| None)?,
             (Tactic::Scout, _) => self.step_scout()?,
             (Tactic::Late, _) => self.step_late()?,
             _ => self.early.step(&mut self.universe, &self.limit)?,
@@ -191,21 +213,29 @@ impl Search {
         // The further the scout is, the less likely it is to find anything, and the more its levels cost.
         let distance = 1 + self.scout.state.generation.bits() / 128;
         let weights = match open[Tactic::Prover as usize] {
-            true => [8, 4 * distance, 16 * distance, 1],
-            false => [1, distance, 4 * distance, 1],
+            true => [8, 4 * distance, 16 * distance, 1, 16],
+            false => [1, distance, 4 * distance, 1, 16],
         };
         self.charged[tactic as usize] +=
             weights[tactic as usize] * (self.universe.budget().work() - before + STEP_WORK);
         sighting.map(|sighting| self.refine(sighting)).transpose()
     }
 
-    fn open_tactics(&self) -> [bool; 4] {
+    fn open_tactics(&self) -> [bool; 5] {
         let has_started = *self.early.reached() >= EARLY_HEAD_START.into();
         let scout_can_go = has_started && self.scout.state.generation < self.limit;
         let late_can_go = scout_can_go && self.scout.state.generation > self.early.reached() * LATE_LEAD;
         let prover_can_go =
             self.growth.is_spreading && self.prover.as_ref().is_some_and(|it| it.has_work(&self.limit));
-        [true, scout_can_go, late_can_go, prover_can_go]
+        [true, scout_can_go, late_can_go, prover_can_go, self.is_gauge_behind(&self.scout.state.generation)]
+    }
+
+    fn is_gauge_behind(&self, generation: &BigUint) -> bool {
+        self.gauge.as_ref().is_some_and(|gauge| gauge.is_behind(generation))
+    }
+
+    fn step_gauge(&mut self) -> Result<(), Stopped> {
+        self.gauge.iter_mut().try_for_each(|gauge| gauge.step(&mut self.universe))
     }
 
     fn step_scout(&mut self) -> Result<Option<Sighting>, Stopped> {

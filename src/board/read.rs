@@ -41,11 +41,20 @@ impl Board {
             // A spreadsheet pads rows with empty cells, and may name its separator on the first line.
             let is_padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';');
             let lines = text.split(['\n', '\r']).map(|line| line.trim_end_matches(is_padding).trim_start());
-            let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#') && *line != "sep=");
+            let lines = lines.filter(|line| !line.is_empty() && *line != "sep=");
+            let width =
+                lines.clone().find(|line| !line.starts_with('#')).map_or(0, |line| values(line).count());
+            let lines = lines.filter(|line| !is_comment(line, width));
             lines.zip(1..).map(|(line, row)| ages(values(line), row, budget)).collect()
         };
         Ok((Board::new(rows?)?, memory))
     }
+}
+
+/// A row whose first cell is a spreadsheet's error, such as `#N/A`, also starts with `#`.
+fn is_comment(line: &str, width: usize) -> bool {
+    let is_cell = |value: &str| value.starts_with('#') || value.starts_with(|c: char| c.is_ascii_digit());
+    line.starts_with('#') && (values(line).count() != width || !values(line).all(is_cell))
 }
 
 /// Beside semicolons a comma is a decimal mark. An empty cell stays, so that it is refused.

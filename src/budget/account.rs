@@ -18,8 +18,33 @@ const MODEST_BYTES: u64 = 32 << 20;
 /// The default where the system does not say how much memory it has.
 const UNKNOWN_MACHINE_BYTES: u64 = 2 << 30;
 
+/// Half of what `ulimit -v` or `ulimit -d` allows, if either is set. Those count address space, and much of
+/// that is mapped without being used.
+pub(crate) fn ceiling_bytes() -> Option<u64> {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit};
+        static CEILING: LazyLock<Option<u64>> = LazyLock::new(|| {
+            [Resource::As, Resource::Data]
+                .into_iter()
+                .filter_map(|it| getrlimit(it).current)
+                .min()
+                .map(|bytes| bytes / 2)
+        });
+        *CEILING
+    }
+    #[cfg(not(unix))]
+    None
+}
+
+/// The limit in force when `given_bytes` was asked for.
+pub(super) fn limit_bytes(given_bytes: Option<u64>) -> u64 {
+    let asked = given_bytes.unwrap_or_else(default_limit_bytes);
+    ceiling_bytes().filter(|_| asked < u64::MAX).map_or(asked, |ceiling| ceiling.min(asked))
+}
+
 /// Half of what the machine, or the control group of this process, has available.
-pub(super) fn default_limit_bytes() -> u64 {
+fn default_limit_bytes() -> u64 {
     static DEFAULT: LazyLock<u64> = LazyLock::new(|| {
         let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN_MACHINE_BYTES };
         system.refresh_memory();
@@ -53,7 +78,7 @@ impl Account {
     }
 
     fn limit_bytes(&self) -> u64 {
-        self.given_bytes.unwrap_or_else(default_limit_bytes)
+        limit_bytes(self.given_bytes)
     }
 
     /// The most that all reservations together may hold.
@@ -66,7 +91,8 @@ impl Account {
     }
 
     fn allows(&self, total_bytes: usize) -> bool {
-        total_bytes <= usable(self.given_bytes.unwrap_or(MODEST_BYTES)) || total_bytes <= self.usable_bytes()
+        total_bytes <= usable(limit_bytes(self.given_bytes.or(Some(MODEST_BYTES))))
+            || total_bytes <= self.usable_bytes()
     }
 
     pub fn has_room(&self, extra_bytes: usize) -> bool {

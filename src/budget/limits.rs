@@ -1,6 +1,6 @@
 //! How far a caller lets a computation go, and how it hears of the progress.
 
-use super::account::{Account, default_limit_bytes};
+use super::account::{Account, limit_bytes};
 use super::clock::Clock;
 use num_bigint::BigUint;
 use std::num::NonZeroUsize;
@@ -82,9 +82,18 @@ impl Limits {
         Self { progress: Some(Arc::new(listener)), ..self }
     }
 
-    /// [`memory_bytes`](Self::memory_bytes), or else its default on this machine.
+    /// [`memory_bytes`](Self::memory_bytes), or else its default on this machine, but no more than half of what
+    /// `ulimit -v` allows.
     pub fn memory_limit(&self) -> u64 {
-        self.memory_bytes.unwrap_or_else(default_limit_bytes)
+        limit_bytes(self.memory_bytes)
+    }
+
+    /// How many jobs of one thread can run at once, with about `least_bytes` each, and the limits for one of them.
+    #[doc(hidden)]
+    pub fn split_among_jobs(&self, least_bytes: u64) -> (usize, Self) {
+        let jobs = (self.memory_limit() / least_bytes).clamp(1, self.thread_count() as u64);
+        let each = Self { shared: None, ..self.clone() };
+        (jobs as usize, each.with_memory_bytes(self.memory_limit() / jobs).with_threads(1))
     }
 
     /// No limits at all, not even the default one on memory.

@@ -11,6 +11,8 @@ mod stopped;
 mod tests;
 
 pub use account::Reservation;
+#[cfg(feature = "cli")]
+pub(crate) use account::ceiling_bytes;
 pub(crate) use clock::Clock;
 pub use limits::{Engine, Limits, Progress};
 pub(crate) use stopped::MAX_COUNT_BITS;

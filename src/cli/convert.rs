@@ -5,8 +5,8 @@ use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output, signals};
 use clap::{Args, ValueEnum};
-use lifequery::report::text::{Harmless, remedy};
-use lifequery::{Budget, Fate, Format, Limits, Pattern, Rule, WriteError, identify};
+use lifequery::report::text::remedy;
+use lifequery::{Budget, Fate, Format, Limits, Pattern, Rule, identify};
 use num_traits::Zero;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -57,8 +57,8 @@ impl Target {
 
 pub fn convert(options: &Options) -> Outcome {
     let path = &options.output;
-    let is_printed = path == "-" || path == "apgcode";
-    if options.format.is_some() && path != "-" {
+    let is_printed = output::is_standard_output(path) || path == "apgcode";
+    if options.format.is_some() && !output::is_standard_output(path) {
         return Err(Failure::bad_input(
             "--format is for the output `-`; a file's extension gives its format",
         ));
@@ -75,7 +75,7 @@ pub fn convert(options: &Options) -> Outcome {
     let budget = &options.engine.budget(timeout);
     let pattern = input::load(&options.pattern, &options.engine, budget)?;
     match format {
-        Some(format) if is_printed => print(&pattern, format, path, budget)?,
+        Some(format) if is_printed => output::print_pattern(&pattern, format, budget)?,
         Some(_) => output::save_pattern(path, &pattern, budget)?,
         None => {
             let limits = options.engine.metered(budget, Meter::for_search(timeout.0));
@@ -87,19 +87,6 @@ pub fn convert(options: &Options) -> Outcome {
         }
     }
     Ok(Status::Done)
-}
-
-/// A pipe often ends in a terminal too, so the comments are always made harmless.
-fn print(pattern: &Pattern, format: Format, path: &Path, budget: &Budget) -> Result<(), Failure> {
-    let warnings =
-        pattern.write_within(format, Harmless::new(std::io::stdout().lock()), budget).map_err(|error| {
-            match error {
-                WriteError::Io(error) => error.into(),
-                error => Failure::of_write(path, error),
-            }
-        })?;
-    warnings.iter().for_each(|warning| console::warn(path, warning));
-    Ok(())
 }
 
 fn apgcode(pattern: &Pattern, path: &Path, limits: Limits) -> Result<String, Failure> {
@@ -118,7 +105,7 @@ fn apgcode(pattern: &Pattern, path: &Path, limits: Limits) -> Result<String, Fai
         Budget::new(&limits).check().map_err(|stopped| Failure::of_limit(path, stopped))?;
     }
     let Some(code) = identity.apgcode.filter(|code| !code.starts_with("ov_")) else {
-        return refuse("it is too large for one, or its rule has B0 or a bounded grid");
+        return refuse("it is too large for one, or its rule has a bounded grid");
     };
     let rule = if *pattern.rule() == Rule::LIFE { "" } else { "the rule, " };
     console::warn(

@@ -1,13 +1,12 @@
 //! `identify`: the fate with all that describes it.
 
+use super::each::SearchOptions;
 use super::outcome::{Outcome, Status};
-use super::question::SearchOptions;
-use super::{console, input, library, show};
+use super::{library, show};
 use clap::Args;
 use lifequery::report::facts::Facts;
-use lifequery::report::{identity, infobox, json_line};
-use lifequery::{Fate, identify};
-use std::io::Write;
+use lifequery::report::{Place, identity, infobox, json_line};
+use lifequery::{Fate, Limits, Pattern, identify};
 
 #[derive(Args)]
 pub struct Options {
@@ -19,27 +18,15 @@ pub struct Options {
 }
 
 pub fn describe(options: &Options, json: bool) -> Outcome {
-    let mut is_first = true;
-    input::for_each(
-        &options.search.patterns,
-        &options.search.engine,
-        options.search.timeout,
-        json,
-        |file, pattern, budget| {
-            let identity = identify(&pattern, &options.search.limits(budget));
-            let facts =
-                Facts { known_as: library::known_as(&identity), ..Facts::new(file, &pattern, &identity) };
-            console::print(|out| {
-                if !std::mem::take(&mut is_first) && !json {
-                    writeln!(out)?;
-                }
-                match (json, options.infobox) {
-                    (true, _) => json_line(&facts, out),
-                    (_, true) => infobox::write(&facts, out),
-                    _ => identity::write_text(&facts, &show::thumbnail(&pattern), out),
-                }
-            })?;
-            Ok(if let Fate::Unknown { stopped, .. } = identity.fate { stopped.into() } else { Status::Done })
-        },
-    )
+    let answer = |place: Place, pattern: &Pattern, limits: &Limits, out: &mut Vec<u8>| {
+        let identity = identify(pattern, limits);
+        let facts = Facts { known_as: library::known_as(&identity), ..Facts::new(place, pattern, &identity) };
+        match (json, options.infobox) {
+            (true, _) => json_line(&facts, out),
+            (_, true) => infobox::write(&facts, out),
+            _ => identity::write_text(&facts, &show::thumbnail(pattern), out),
+        }?;
+        Ok(if let Fate::Unknown { stopped, .. } = identity.fate { stopped.into() } else { Status::Done })
+    };
+    options.search.answer_each(json, if json { "" } else { "\n" }, answer)
 }

@@ -1,6 +1,7 @@
 //! The course of a run: its rows and its checkpoints, kept in step.
 
 use super::console;
+use super::lock::Lock;
 use super::outcome::Failure;
 use super::rows::Rows;
 use super::sampling::Sampling;
@@ -13,9 +14,10 @@ pub struct Keeper<'a> {
     path: &'a Path,
     checkpoint: Checkpoint,
     /// It is handed over when the run starts, so that its memory can be freed.
-    found: Option<Pattern>,
+    pub found: Option<Pattern>,
     found_generation: BigUint,
     pub is_resumed: bool,
+    _lock: Option<Lock>,
 }
 
 impl<'a> Keeper<'a> {
@@ -26,7 +28,7 @@ impl<'a> Keeper<'a> {
         goal: &BigUint,
         budget: &Budget,
     ) -> Result<Self, Failure> {
-        let checkpoint = Checkpoint::new(path, pattern, interval).within(budget);
+        let (_lock, checkpoint) = (Lock::on(path)?, Checkpoint::new(path, pattern, interval).within(budget));
         let found = checkpoint.resume_run().map_err(|error| Failure::of_checkpoint(path, error))?;
         if found.generation() > goal {
             let cause = format_args!(
@@ -41,6 +43,7 @@ impl<'a> Keeper<'a> {
             found_generation: found.generation().clone(),
             found: Some(found),
             is_resumed: path.exists(),
+            _lock,
         })
     }
 }

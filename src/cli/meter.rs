@@ -115,7 +115,7 @@ pub fn files_bar(count: impl FnOnce() -> usize) -> ProgressBar {
     if !std::io::stderr().is_terminal() {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} files, {eta} left")
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} patterns, {eta} left")
         .expect("the template is valid");
     console::bars()
         .add(ProgressBar::new(count() as u64).with_style(style).with_finish(ProgressFinish::AndClear))

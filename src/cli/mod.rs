@@ -5,18 +5,22 @@ mod board;
 mod check;
 mod console;
 mod convert;
+mod each;
 mod generations;
 mod identify;
 mod input;
 mod job;
 mod library;
+mod lock;
 mod manual;
 mod meter;
 mod options;
+mod ordered;
 mod outcome;
 mod output;
 mod patterns;
 mod question;
+mod row_sums;
 mod rows;
 mod run;
 mod sampling;
@@ -107,6 +111,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     signals::install();
+    lifequery::library::ON_WAIT.get_or_init(|| library::on_wait);
     let outcome = match command {
         Command::Period(options) => question::ask(&options, Fate::has_period, json),
         Command::Glide(options) => {

@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub const PATTERN_HELP: &str = "A pattern file, `-` for standard input, an apgcode, a built-in name such as `pulsar`, or @NAME from the library";
+pub const PATTERN_HELP: &str = "A pattern file, `-` for standard input, RLE text, an apgcode, a built-in name such as `pulsar`, or @NAME from the library";
 const LEAST_MEMORY_BYTES: u64 = 16 << 20;
 const MOST_THREADS: usize = 1024;
 

@@ -1,11 +1,38 @@
-//! Files that appear whole or not at all.
+//! Where results are written: files that appear whole or not at all, pipes, and standard output.
 
 use super::outcome::Failure;
 use super::{console, signals};
-use lifequery::{Budget, Pattern};
+use lifequery::report::text::Harmless;
+use lifequery::{Budget, Destination, Format, Pattern, WriteError};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+/// A signal must not leave a temporary file behind. A pipe has none, and may wait for its reader for ever.
+fn guarded<T>(path: &Path, write: impl FnOnce() -> T) -> T {
+    if matches!(Destination::of(path), Ok(Destination::Stream(_))) {
+        write()
+    } else {
+        signals::deferred(write)
+    }
+}
+
+pub fn is_standard_output(path: &Path) -> bool {
+    path == "-" || path == "/dev/stdout"
+}
+
+/// A pipe often ends in a terminal too, so the comments are always made harmless.
+pub fn print_pattern(pattern: &Pattern, format: Format, budget: &Budget) -> Result<(), Failure> {
+    let path = Path::new("-");
+    let warnings = pattern.write_within(format, Harmless::new(io::stdout().lock()), budget).map_err(
+        |error| match error {
+            WriteError::Io(error) => error.into(),
+            error => Failure::of_write(path, error),
+        },
+    )?;
+    warnings.iter().for_each(|warning| console::warn(path, warning));
+    Ok(())
+}
 
 /// A failure leaves an existing file as it was. `fill` keeps to a budget, or is soon over.
 pub fn save(
@@ -16,12 +43,12 @@ pub fn save(
         let mut out = BufWriter::new(file);
         fill(&mut out).and_then(|()| out.flush())
     };
-    signals::deferred(|| lifequery::replace_file(path, write)).map_err(|error| Failure::of_write(path, error))
+    guarded(path, || lifequery::replace_file(path, write)).map_err(|error| Failure::of_write(path, error))
 }
 
 /// It gives the warnings itself.
 pub fn save_pattern(path: &Path, pattern: &Pattern, budget: &Budget) -> Result<(), Failure> {
-    let saved = signals::deferred(|| pattern.save_within(path, budget));
+    let saved = guarded(path, || pattern.save_within(path, budget));
     saved
         .map_err(|error| Failure::of_write(path, error))?
         .iter()
@@ -47,5 +74,5 @@ pub fn vet_place(path: &Path) -> Result<(), Failure> {
     if path == "-" || path.is_dir() || !has_folder {
         return Err(Failure::of_file(path, "expected the name of a file in a folder that exists"));
     }
-    Ok(())
+    Destination::of(path).map(drop).map_err(|error| Failure::of_file(path, error))
 }

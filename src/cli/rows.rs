@@ -5,9 +5,10 @@
 
 use super::console;
 use super::outcome::Failure;
+use super::row_sums::RowSums;
 use lifequery::picture::plot::Series;
 use lifequery::report::sample::{self, CSV_HEADER, Sample, Style};
-use lifequery::{BigUint, Pattern};
+use lifequery::{BigUint, Destination, Pattern};
 use serde::{Deserialize, Serialize};
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};
@@ -20,6 +21,7 @@ pub struct Rows {
     pub series: Series,
     /// The CSV file or, when rows go to standard output, the journal.
     record: Option<(PathBuf, File)>,
+    sums: Option<RowSums>,
     /// The generation of the last row written, by this process or an earlier one.
     pub last: Option<BigUint>,
 }
@@ -47,23 +49,66 @@ fn open(path: &Path, is_resumed: bool) -> io::Result<File> {
     OpenOptions::new().read(is_resumed).write(true).create(true).truncate(!is_resumed).open(path)
 }
 
+fn row(sample: &Sample, style: Style) -> io::Result<Vec<u8>> {
+    let mut row = Vec::new();
+    sample::write(sample, None, style, &mut row).map(|()| row)
+}
+
 impl Rows {
-    pub fn to_csv(path: &Path, is_resumed: bool) -> Result<Self, Failure> {
+    /// `known` are generations of this run. Any rows that the file has for them must agree.
+    pub fn to_csv(
+        path: &Path,
+        checkpoint: Option<&Path>,
+        is_resumed: bool,
+        known: &[&Pattern],
+    ) -> Result<Self, Failure> {
         let prepare = || {
-            let (mut file, mut series) = (open(path, is_resumed)?, Series::default());
-            let (length, last) =
-                if is_resumed { keep_whole_rows(&mut file, &mut series)? } else { (0, None) };
-            if length == 0 {
+            let (destination, mut rows) =
+                (Destination::of(path)?, Self { style: Some(Style::Csv), ..Self::default() });
+            if is_resumed && matches!(destination, Destination::Stream(_)) {
+                return Err(io::Error::other(
+                    "it is not a regular file, so a resumed run cannot find its last row",
+                ));
+            }
+            rows.sums = checkpoint.map(|checkpoint| RowSums::open(checkpoint, is_resumed)).transpose()?;
+            let mut file = if is_resumed { open(path, true)? } else { destination.open()? };
+            if !is_resumed || rows.keep_whole_rows(&mut file, known)? == 0 {
                 file.write_all(CSV_HEADER.as_bytes())?;
             }
-            Ok::<Self, io::Error>(Self {
-                style: Some(Style::Csv),
-                series,
-                record: Some((path.into(), file)),
-                last,
-            })
+            Ok(Self { record: Some((path.into(), file)), ..rows })
         };
         prepare().map_err(|error| Failure::of_file(path, error))
+    }
+
+    /// Cuts an unfinished line off a CSV file, and takes in the others. Returns the file's length.
+    fn keep_whole_rows(&mut self, file: &mut File, known: &[&Pattern]) -> io::Result<u64> {
+        let foreign = |cause: &str| io::Error::other(format!("{cause}, so the resumed run cannot add to it"));
+        let not_csv = || foreign("it was not written by `run --csv`");
+        let known =
+            known.iter().map(|&pattern| Ok((pattern.generation(), row(&pattern.into(), Style::Csv)?)));
+        let known = known.collect::<io::Result<Vec<_>>>()?;
+        let (mut reader, mut line, mut length) = (BufReader::new(&*file), String::new(), 0);
+        while reader.read_line(&mut line)? > 0 {
+            if length == 0 && !CSV_HEADER.starts_with(&line) {
+                return Err(not_csv());
+            }
+            if length > 0 && line.ends_with('\n') {
+                let field = |column: usize| line.trim_end().split(',').nth(column)?.parse::<BigUint>().ok();
+                let generation = &*self.last.insert(field(0).ok_or_else(not_csv)?);
+                let agrees = known.iter().all(|(at, row)| *at != generation || row == line.as_bytes());
+                if !agrees
+                    || !self.sums.as_mut().map_or(Ok(true), |sums| sums.vouches_for(line.as_bytes()))?
+                {
+                    return Err(foreign("it has the rows of another run"));
+                }
+                let [population, width, height] = [1, 4, 5].map(|column| field(column).unwrap_or_default());
+                self.series.add([generation, &population, &width, &height]);
+            }
+            length += if line.ends_with('\n') { line.len() as u64 } else { 0 };
+            line.clear();
+        }
+        file.set_len(length)?;
+        file.seek(io::SeekFrom::End(0))
     }
 
     pub fn to_stdout(style: Style, checkpoint: Option<&Path>, is_resumed: bool) -> Result<Self, Failure> {
@@ -92,11 +137,10 @@ impl Rows {
 
     fn write_as(&mut self, style: Style, sample: &Sample) -> Result<(), Failure> {
         // One write for each row, so that a kill does not split it.
-        let mut row = Vec::new();
-        sample::write(sample, None, style, &mut row)?;
+        let row = row(sample, style)?;
         if let Some((path, file)) = &mut self.record {
             let written = if style == Style::Csv {
-                file.write_all(&row)
+                self.sums.iter_mut().try_for_each(|sums| sums.add(&row)).and_then(|()| file.write_all(&row))
             } else {
                 let (previous, generation) =
                     (self.last.as_ref().map(BigUint::to_string), sample.generation.to_string());
@@ -114,34 +158,7 @@ impl Rows {
     /// Puts the record on disk, so that a checkpoint is never ahead of it.
     pub fn sync(&self) {
         // A pipe cannot be synced, and a row that is lost all the same is found missing on resuming.
+        self.sums.iter().for_each(|sums| _ = sums.sync());
         self.record.iter().for_each(|(_, file)| _ = file.sync_data());
     }
-}
-
-/// Cuts an unfinished line off a CSV file, and adds the others to `series`. Returns the file's length and the generation of its last row.
-fn keep_whole_rows(file: &mut File, series: &mut Series) -> io::Result<(u64, Option<BigUint>)> {
-    let foreign =
-        || io::Error::other("it was not written by `run --csv`, so the resumed run cannot add to it");
-    if !file.metadata()?.is_file() {
-        return Err(foreign());
-    }
-    let (mut reader, mut line, mut length, mut last) = (BufReader::new(&*file), String::new(), 0, None);
-    while reader.read_line(&mut line)? > 0 {
-        if length == 0 && !CSV_HEADER.starts_with(&line) {
-            return Err(foreign());
-        }
-        if line.ends_with('\n') {
-            if length > 0 {
-                let field = |column: usize| line.trim_end().split(',').nth(column)?.parse::<BigUint>().ok();
-                let generation = last.insert(field(0).ok_or_else(foreign)?);
-                let [population, width, height] = [1, 4, 5].map(|column| field(column).unwrap_or_default());
-                series.add([generation, &population, &width, &height]);
-            }
-            length += line.len() as u64;
-        }
-        line.clear();
-    }
-    file.set_len(length)?;
-    file.seek(io::SeekFrom::End(0))?;
-    Ok((length, last))
 }

@@ -10,7 +10,7 @@ use super::{console, input, output, signals};
 use clap::{ArgGroup, Args};
 use lifequery::report::sample::{self, Style};
 use lifequery::report::text::remedy;
-use lifequery::{BigUint, Format, Simulation, parse_count};
+use lifequery::{BigUint, Destination, Format, Simulation, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -25,7 +25,7 @@ pub struct Options {
     /// The number of generations, such as 1000, 1e9 or 2^100
     #[arg(long, value_name = "N", value_parser = parse_count)]
     gens: BigUint,
-    /// Write the result to FILE: .rle, .cells, .lif or .mc, each also .gz
+    /// Write the result to FILE: .rle, .cells, .lif or .mc, each also .gz; `-` prints RLE in place of the summary
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Give a row at the start, every N generations and at the end
@@ -68,15 +68,34 @@ impl Options {
         self.every.clone().map(Spacing::Every).or(samples).or(for_plot)
     }
 
+    fn prints_rows(&self) -> bool {
+        self.csv.is_none() && (self.every.is_some() || self.samples.is_some())
+    }
+
+    fn prints_pattern(&self) -> bool {
+        self.output.as_deref().is_some_and(output::is_standard_output)
+    }
+
     /// Finds now what would fail, or destroy a file, after a night's work.
     fn vet_paths(&self) -> Result<(), Failure> {
-        let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        if self.prints_pattern()
+            && (self.prints_rows() || self.csv.as_deref().is_some_and(output::is_standard_output))
+        {
+            return Err(Failure::bad_input(
+                "standard output cannot take both the pattern and the rows; give --csv a file",
+            ));
+        }
+        let saved = self.output.clone().filter(|_| !self.prints_pattern());
+        let identity = |path: &Path| match Destination::of(path) {
+            Ok(Destination::File(path) | Destination::Stream(path)) => Some(path),
+            Err(_) => path.canonicalize().or_else(|_| std::path::absolute(path)).ok(),
+        };
         // The result may replace the pattern, but only when no resumed run will need it.
         let is_replaced = self.output.as_deref().map(identity) == Some(identity(&self.pattern));
         let mut taken = Vec::from_iter(
             (self.saving.checkpoint.is_some() || !is_replaced).then(|| identity(&self.pattern)),
         );
-        for path in [&self.output, &self.csv, &self.plot, &self.saving.checkpoint].into_iter().flatten() {
+        for path in [&saved, &self.csv, &self.plot, &self.saving.checkpoint].into_iter().flatten() {
             output::vet_place(path)?;
             if taken.contains(&identity(path)) {
                 return Err(Failure::of_file(path, "this file is given for two purposes"));
@@ -89,7 +108,7 @@ impl Options {
             ));
         }
         self.plot.iter().try_for_each(|path| output::vet(path, &["svg"]).map(drop))?;
-        self.output.iter().try_for_each(|path| {
+        saved.iter().try_for_each(|path| {
             Format::of_path(path).map(drop).map_err(|error| Failure::of_file(path, error))
         })
     }
@@ -106,10 +125,12 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         .transpose()?;
     let is_resumed = keeper.as_ref().is_some_and(|keeper| keeper.is_resumed);
     let style = if json { Style::Json } else { Style::Text };
-    let prints_rows = options.csv.is_none() && (options.every.is_some() || options.samples.is_some());
     let rows = match &options.csv {
-        Some(path) => Some(Rows::to_csv(path, is_resumed)?),
-        None if prints_rows => Some(Rows::to_stdout(style, checkpoint, is_resumed)?),
+        Some(path) => {
+            let found = keeper.as_ref().and_then(|keeper| keeper.found.as_ref());
+            Some(Rows::to_csv(path, checkpoint, is_resumed, &[&pattern, found.unwrap_or(&pattern)])?)
+        }
+        None if options.prints_rows() => Some(Rows::to_stdout(style, checkpoint, is_resumed)?),
         None => options.plot.as_ref().map(|_| Rows::default()),
     };
     let spacing = options.spacing().unwrap_or(Spacing::Even(1));
@@ -134,7 +155,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
             ));
         }
         let reached = simulation.pattern()?;
-        if !prints_rows {
+        if !options.prints_rows() && !options.prints_pattern() {
             console::print(|out| sample::write(&(&reached).into(), stopped, style, out))?;
         }
         // Writing needs memory of its own.
@@ -146,7 +167,10 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         output::save(path, |out| out.write_all(rows.series.to_svg(&title, options.log)?.as_bytes()))?;
     }
     if let (Some(path), None) = (&options.output, stopped) {
-        output::save_pattern(path, &reached, budget)?;
+        match options.prints_pattern() {
+            true => output::print_pattern(&reached, Format::Rle, budget),
+            false => output::save_pattern(path, &reached, budget),
+        }?;
     }
     Ok(stopped.map_or(Status::Done, Status::from))
 }

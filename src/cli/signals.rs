@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM and SIGHUP.
 //!
 //! While the engine runs, a signal asks it to stop, so that what is known can be printed and saved. At
 //! any other time, such as while waiting for input, there is nothing to save and the process ends at once.
@@ -12,6 +12,8 @@ static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
+    // `nohup` protects a job by ignoring SIGHUP, and the handler would undo that.
+    let is_protected = ignore_hangups();
     // Without a handler, a signal still ends the process.
     _ = ctrlc::set_handler(|| {
         CANCEL.store(true, SeqCst);
@@ -19,6 +21,23 @@ pub fn install() {
             std::process::exit(Status::Interrupted as i32);
         }
     });
+    if is_protected {
+        ignore_hangups();
+    }
+}
+
+/// Returns whether they were ignored already.
+fn ignore_hangups() -> bool {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no code, and no other thread changes this one's action.
+    return unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } == libc::SIG_IGN;
+    #[cfg(not(unix))]
+    false
+}
+
+/// Stops all work, as a signal does.
+pub fn cancel() {
+    CANCEL.store(true, SeqCst);
 }
 
 pub fn cancel_flag() -> Arc<AtomicBool> {

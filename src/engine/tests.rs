@@ -294,7 +294,8 @@ fn tiny_memory_gives_the_naive_cells() {
     {
         // The program itself is allowed 6 MiB of this, and each thread of a pool 768 KiB.
         let tiny = with(engine, threads).with_memory_bytes((6800 + 1640 * (threads as u64 - 1)) << 10);
-        let (mut universe, start) = open(&naive::pattern(&soup, &rule), &tiny, Tuning::default());
+        let (mut universe, start) =
+            open(&naive::pattern(&soup, &rule), &tiny, Tuning { lookups_alone: 0, ..Tuning::default() });
         let end = universe.advance(&start, &512u16.into()).unwrap();
         assert!(engine.is_none() || universe.workspace().heap.collections() > 0, "{engine:?}");
         assert!(naive::cells(&universe.snapshot(&end).unwrap()) == expected, "{engine:?}");
@@ -306,11 +307,11 @@ fn a_jump_that_is_cancelled_half_way_can_be_taken_up_again() {
     let acorn = Pattern::builtin("acorn").unwrap();
     let expected = naive::run(&naive::cells(&acorn), &Rule::LIFE, 512);
     for (engine, threads) in ENGINES.into_iter().flat_map(|engine| [(engine, 1), (engine, 2)]) {
-        // Every look at this clock is time for a progress report, and every third report cancels the job.
+        // Every look at this clock is time for a progress report, and ever fewer reports cancel the job.
         let (cancel, reports) = (Arc::new(AtomicBool::new(false)), AtomicU32::new(0));
         let flag = cancel.clone();
         let limits = (with(Some(engine), threads).with_cancel(cancel.clone()))
-            .with_progress(move |_| flag.store(reports.fetch_add(1, Relaxed) % 3 == 2, Relaxed));
+            .with_progress(move |_| flag.store(reports.fetch_add(1, Relaxed).is_power_of_two(), Relaxed));
         let budget = Budget::with_clock(&limits, Clock::ticking(Duration::from_millis(200)));
         let tuning = Tuning { lookups_per_pause: 100, lookups_alone: 0, ..Tuning::default() };
         let (mut universe, mut state) = Universe::of(&acorn, Purpose::Run, &budget, tuning).unwrap();

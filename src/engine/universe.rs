@@ -185,7 +185,7 @@ impl Universe {
     }
 
     /// Whether the rule alternates and `state` is at an odd generation.
-    fn is_odd(&self, state: &State) -> bool {
+    pub fn is_odd(&self, state: &State) -> bool {
         self.rule().alternates() && self.starts_odd != state.generation.bit(0)
     }
 

@@ -14,11 +14,17 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     if kind == prefix { ["ov", "zz"].contains(&kind) } else { ["xs", "xp", "xq", "yl"].contains(&kind) }
 }
 
+/// The first field of a line of a census or a list, without its quotes, and what follows it.
+pub(crate) fn first_field(line: &str) -> (&str, &str) {
+    let (field, rest) = line.split_at(line.find([',', ';', '\t', ' ']).unwrap_or(line.len()));
+    (field.trim_matches('"'), rest)
+}
+
 pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree>, Fault<'a>> {
     text.lines().filter_map(comment).try_for_each(|note| heading.add_comment_line(note))?;
-    let code = text.data_lines().next().unwrap_or(text.all);
-    if let Some(second) = text.data_lines().nth(1) {
-        return Err(Problem::Expected("one apgcode in a file, and nothing after it").at(second));
+    let (code, rest) = first_field(text.data_lines().next().unwrap_or(text.all));
+    if rest.split([',', ';', '\t', ' ', '"']).any(is_apgcode) {
+        return Err(Problem::Expected("one apgcode on a line").at(rest));
     }
     let (prefix, body) = code.split_once('_').unwrap_or((code, code));
     if !prefix.starts_with(['x', 'X']) {

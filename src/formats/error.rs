@@ -22,6 +22,8 @@ pub(crate) enum Problem {
     NoData,
     #[error("this is {0}, not a supported pattern format")]
     Foreign(&'static str),
+    #[error("this Xlife line includes another pattern, which is not supported; save the file as RLE")]
+    XlifeInclude,
     #[error(transparent)]
     Rule(#[from] RuleError),
     #[error("this rule contradicts the rule given earlier in the file")]
@@ -100,12 +102,7 @@ pub(crate) struct Excerpt<'a> {
     pub lines_before: usize,
 }
 
-impl<'a> Excerpt<'a> {
-    /// `text` is a slice of this excerpt.
-    pub fn part(self, text: &'a str) -> Self {
-        Self { text, lines_before: self.locate(text).map_or(0, |location| location.line - 1) }
-    }
-
+impl Excerpt<'_> {
     /// Where `place` starts, if it is a slice of the text.
     fn locate(self, place: &str) -> Option<Location> {
         const CONTEXT_CHARS: usize = 40;
@@ -258,4 +255,12 @@ pub enum Warning {
     /// The format has no place for the named property.
     #[error("this format cannot hold the pattern's {0}")]
     NotKept(&'static str),
+    /// A comment has a LifeViewer script with `PASTE` or `RANDOMIZE`.
+    #[error(
+        "a LifeViewer script adds cells with PASTE or RANDOMIZE; scripts are not run, so those cells are missing"
+    )]
+    ScriptAddsCells,
+    /// The file is sound, but its coordinates or sizes do not fit 32 bits.
+    #[error("Golly cannot open RLE that reaches 2^31 cells; write macrocell (.mc) for it")]
+    TooLargeForGolly,
 }

@@ -21,7 +21,8 @@ pub(crate) struct Heading {
     pub budget: Budget,
     note_memory: Reservation,
     rule: Option<Rule>,
-    highest_marked_state: u8,
+    /// It is known once the file has named a rule.
+    highest_state: Option<u8>,
     pub corner: Option<[BigInt; 2]>,
     /// The size that an RLE header states, which places a pattern without a `corner` on a bounded grid.
     pub rle_size: Option<[u64; 2]>,
@@ -37,7 +38,7 @@ impl Heading {
             budget: budget.clone(),
             note_memory: budget.reservation(),
             rule: None,
-            highest_marked_state: 1,
+            highest_state: None,
             corner: None,
             rle_size: None,
             generation: BigUint::ZERO,
@@ -47,8 +48,7 @@ impl Heading {
     }
 
     pub fn set_rule<'a>(&mut self, text: &'a str) -> Result<(), Fault<'a>> {
-        self.highest_marked_state = self.highest_marked_state.max(Rule::highest_state(text));
-        self.notes.had_marks = self.highest_state() > 1;
+        self.highest_state = self.highest_state.max(Some(Rule::highest_state_of(text)));
         if self.forced_rule.is_some() {
             return Ok(());
         }
@@ -97,6 +97,7 @@ impl Heading {
     /// Takes a line without its `#`, whatever it says.
     pub fn add_tagged<'a>(&mut self, line: &'a str) -> Result<(), Fault<'a>> {
         match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+            ("I", text) if is_include(text) => Err(Problem::XlifeInclude.at(line)),
             (tag @ ("N" | "O" | "C" | "c" | "D" | ""), text) => self.add_note(tag, text),
             _ => self.add_note("C", line),
         }
@@ -121,10 +122,14 @@ impl Heading {
     }
 
     pub fn highest_state(&self) -> u8 {
-        self.highest_marked_state
+        self.highest_state.or(self.forced_rule.as_ref().map(|rule| rule.highest_state)).unwrap_or(1)
     }
 
-    pub fn into_pattern(self, tree: Arc<Tree>) -> Result<(Pattern, Vec<Warning>), Problem> {
+    pub fn into_pattern(mut self, tree: Arc<Tree>) -> Result<(Pattern, Vec<Warning>), Problem> {
+        self.notes.had_marks = self.highest_state() > 1;
+        if script_adds_cells(&self.notes.comments) {
+            self.warn(Warning::ScriptAddsCells);
+        }
         let rule = self.forced_rule.or(self.rule).unwrap_or_default();
         let in_grid = rule.grid.zip(self.rle_size).map(|(grid, size)| {
             let fits = |axis: usize| {
@@ -153,6 +158,22 @@ impl Heading {
             )))
         }
     }
+}
+
+/// Whether `text`, which follows `#I`, is an Xlife include: a file or a `:block`, and then only numbers.
+fn is_include(text: &str) -> bool {
+    let (name, numbers) = split_word(text.trim());
+    let are_numbers = numbers.split_whitespace().all(|word| word.parse::<i64>().is_ok());
+    are_numbers && (name.contains([':', '.']) || !numbers.is_empty())
+}
+
+/// A LifeViewer script stands between `[[` and `]]`, and may take several comments.
+fn script_adds_cells(comments: &[String]) -> bool {
+    let mut is_in_script = false;
+    comments.iter().flat_map(|comment| comment.split_whitespace()).any(|word| {
+        is_in_script = word == "[[" || (is_in_script && word != "]]");
+        is_in_script && matches!(word, "PASTE" | "RANDOMIZE")
+    })
 }
 
 fn split_long(note: &str) -> (&str, &str) {

@@ -2,9 +2,12 @@
 
 mod apgcode;
 mod builtin;
+mod collection;
 mod error;
 mod heading;
 mod life;
+mod line;
+mod lists;
 pub(crate) mod macrocell;
 mod plaintext;
 mod read;
@@ -12,14 +15,17 @@ mod replace;
 mod rle;
 mod sizes;
 mod source;
+mod splitter;
 #[cfg(test)]
 mod tests;
 mod text;
 mod write;
 
+pub use collection::Collection;
 pub(crate) use error::{Excerpt, Problem};
 pub use error::{ReadError, Warning, WriteError};
 pub use read::ReadOptions;
-pub use replace::replace_file;
+pub use replace::{Destination, replace_file};
 pub(crate) use source::Source;
+pub use splitter::Piece;
 pub use write::Format;

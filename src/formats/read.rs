@@ -1,10 +1,13 @@
 //! Telling a file's format from its content, and reading the pattern.
 
-use super::error::{Excerpt, Fault, Problem, ReadError, Warning};
+use super::collection::Collection;
+use super::error::{Fault, Problem, ReadError, Warning};
 use super::heading::{Heading, split_tag};
+use super::line::{FOREIGN, Line};
 use super::source::Source;
-use super::text::{Text, Toll, is_rle_header, unfence};
-use super::{apgcode, life, macrocell, plaintext, rle};
+use super::splitter::Piece;
+use super::text::{Text, Toll, is_rle_header};
+use super::{apgcode, life, lists, macrocell, plaintext, rle};
 use crate::budget::{Budget, Limits};
 use crate::pattern::{Pattern, Rule, Tree};
 use std::io::Read;
@@ -22,7 +25,7 @@ pub struct ReadOptions {
 }
 
 impl Pattern {
-    /// Reads a pattern in any supported format, gzipped or not.
+    /// Reads the first pattern of a file in any supported format, gzipped or not.
     pub fn read(source: impl Read, options: &ReadOptions) -> Result<(Self, Vec<Warning>), ReadError> {
         let budget = Budget::new(&Limits { memory_bytes: options.memory_bytes, ..Limits::default() });
         Self::read_within(source, options.rule.as_ref(), &budget)
@@ -38,7 +41,12 @@ impl Pattern {
         let mut source = Source::open(source, budget)?;
         while source.pending().len() < macrocell::SIGNATURE.len() && source.fill()? {}
         if !source.pending().starts_with(macrocell::SIGNATURE.as_bytes()) {
-            return parse(source.take_rest()?.excerpt(), rule, budget);
+            let (piece, has_second) = Collection::new(source, false, budget).first()?;
+            let (pattern, mut warnings) = piece.read(rule, budget)?;
+            warnings.extend(
+                (has_second && !warnings.contains(&Warning::SecondPattern)).then_some(Warning::SecondPattern),
+            );
+            return Ok((pattern, warnings));
         }
         let mut reader = macrocell::Reader::new(rule.cloned(), budget);
         while let Some(passage) = source.take_lines()? {
@@ -60,24 +68,22 @@ impl FromStr for Pattern {
 
 type Reader = for<'a> fn(Text<'a>, &mut Heading) -> Result<Arc<Tree>, Fault<'a>>;
 
-fn parse(file: Excerpt, rule: Option<&Rule>, budget: &Budget) -> Result<(Pattern, Vec<Warning>), ReadError> {
-    let toll = Toll::new(budget);
-    let whole = Text { all: file.text, toll: &toll };
-    let (body, after_fence) = unfence(whole);
-    let body = whole.with(body);
-    if body.filled_lines().next().is_some_and(|line| line.starts_with(macrocell::SIGNATURE)) {
-        let mut reader = macrocell::Reader::new(rule.cloned(), budget);
-        reader.read(file.part(body.all))?;
-        return reader.finish();
+impl Piece {
+    /// Like [`Pattern::read_within`]. The line of an error counts from the start of the whole file.
+    pub fn read(&self, rule: Option<&Rule>, budget: &Budget) -> Result<(Pattern, Vec<Warning>), ReadError> {
+        let (file, toll) = (self.excerpt(), Toll::new(budget));
+        let body = Text { all: file.text, toll: &toll };
+        if body.data_lines().next().is_some_and(|line| line.starts_with(macrocell::SIGNATURE)) {
+            let mut reader = macrocell::Reader::new(rule.cloned(), budget);
+            reader.read(file)?;
+            return reader.finish();
+        }
+        let mut heading = Heading::new(rule.cloned(), budget);
+        let tree = choose_reader(body).map_err(Fault::from).and_then(|read| read(body, &mut heading));
+        toll.outcome()?;
+        let tree = tree.map_err(|fault| fault.locate_in(file).with_late_header(file, late_header(body)))?;
+        Ok(heading.into_pattern(tree)?)
     }
-    let mut heading = Heading::new(rule.cloned(), budget);
-    let tree = choose_reader(body).map_err(Fault::from).and_then(|read| read(body, &mut heading));
-    toll.outcome()?;
-    let tree = tree.map_err(|fault| fault.locate_in(file).with_late_header(file, late_header(body)))?;
-    if rle::find_header(after_fence).is_some() {
-        heading.warn(Warning::SecondPattern);
-    }
-    Ok(heading.into_pattern(tree)?)
 }
 
 /// An RLE header that comes after prose, or in the comment that a paste without line breaks has become.
@@ -90,11 +96,14 @@ fn late_header(body: Text<'_>) -> Option<&str> {
 }
 
 fn choose_reader(body: Text) -> Result<Reader, Problem> {
-    const FOREIGN: [(&str, &str); 4] =
-        [("#MCell", "an MCell file"), ("3D", "a 3D pattern"), ("<", "an HTML page"), ("PK", "a zip archive")];
     const SIGNED: [(&str, Reader); 2] = [("#Life 1.05", life::read_blocks), ("#Life 1.06", life::read_list)];
     let first_line = body.filled_lines().next().unwrap_or_default();
-    if let Some((_, reader)) = SIGNED.iter().find(|(start, _)| first_line.starts_with(start)) {
+    // Comments may stand above the signature, but in an RLE file all of them are only comments.
+    let most_lines = if body.data_lines().next().is_some_and(is_rle_header) { 1 } else { usize::MAX };
+    let mut comments = body.filled_lines().take(most_lines).take_while(|line| line.starts_with('#'));
+    if let Some((_, reader)) =
+        comments.find_map(|line| SIGNED.iter().find(|(start, _)| line.starts_with(start)))
+    {
         return Ok(*reader);
     }
     if let Some((_, name)) = FOREIGN.iter().find(|(start, _)| first_line.starts_with(start)) {
@@ -103,9 +112,10 @@ fn choose_reader(body: Text) -> Result<Reader, Problem> {
     let is_block_start = |line: &str| line.trim().strip_prefix('#').is_some_and(|it| split_tag(it).0 == "P");
     Ok(match body.data_lines().next().ok_or(Problem::NoData)? {
         data if is_rle_header(data) => rle::read,
-        data if apgcode::is_apgcode(data) => apgcode::read,
+        data if apgcode::is_apgcode(apgcode::first_field(data).0) => apgcode::read,
+        data if Line::of(data) == Line::Entry => lists::read,
         data if plaintext::after_cursor_command(data).is_some() => plaintext::read,
-        data if data.contains(['b', '$', '!']) => rle::read,
+        data if data.contains(['b', '$', '!']) || Line::of(data) == Line::Runs => rle::read,
         _ if body.lines().any(is_block_start) => life::read_blocks,
         _ => plaintext::read,
     })

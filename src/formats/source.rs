@@ -4,6 +4,7 @@ use super::error::{Excerpt, Problem, count_line_ends};
 use crate::budget::{Budget, Reservation, Stopped};
 use flate2::bufread::GzDecoder;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The most text that is held at once. Only a macrocell file may be longer, since it is read in pieces.
@@ -23,14 +24,24 @@ pub(crate) struct Passage {
     _memory: Reservation,
 }
 
-pub(crate) struct Source<'a> {
-    stream: Box<dyn Read + 'a>,
+/// The bytes that were read to tell gzip from text, and then the rest.
+type Whole<R> = io::Chain<Cursor<Arc<[u8]>>, Uncounted<R>>;
+
+enum Stream<R> {
+    Plain(Whole<R>),
+    Gzip(Box<Members<BufReader<Whole<R>>>>),
+}
+
+pub(crate) struct Source<R> {
+    stream: Stream<R>,
     gzip_head: Option<Arc<[u8]>>,
     /// The bytes before `taken` have been handed out already.
     buffer: Vec<u8>,
     taken: usize,
     lines_taken: usize,
     has_ended: bool,
+    /// Whether the last read gave less than was asked for.
+    was_short: bool,
     budget: Budget,
     memory: Reservation,
     _head_memory: Reservation,
@@ -47,8 +58,8 @@ impl Passage {
     }
 }
 
-impl<'a> Source<'a> {
-    pub fn open(stream: impl Read + 'a, budget: &Budget) -> Result<Self, Problem> {
+impl<R: Read> Source<R> {
+    pub fn open(stream: R, budget: &Budget) -> Result<Self, Problem> {
         let (mut stream, mut head) = (Uncounted { stream, budget: budget.clone() }, Vec::new());
         stream.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut head).map_err(Problem::Io)?;
         let is_gzip = head == GZIP_MAGIC;
@@ -58,13 +69,18 @@ impl<'a> Source<'a> {
         let head = Arc::<[u8]>::from(head);
         let whole = Cursor::new(head.clone()).chain(stream);
         Ok(Self {
-            stream: if is_gzip { Box::new(Members::new(BufReader::new(whole))) } else { Box::new(whole) },
+            stream: if is_gzip {
+                Stream::Gzip(Members::new(BufReader::new(whole)).into())
+            } else {
+                Stream::Plain(whole)
+            },
             _head_memory: budget.reserve(head.len())?,
             gzip_head: is_gzip.then_some(head),
             buffer: Vec::new(),
             taken: 0,
             lines_taken: 0,
             has_ended: false,
+            was_short: false,
             budget: budget.clone(),
             memory: budget.reservation(),
         })
@@ -83,11 +99,15 @@ impl<'a> Source<'a> {
         self.buffer.drain(..std::mem::take(&mut self.taken));
         let before = self.buffer.len();
         // A small file, which is the usual kind, should not pay for a large buffer.
-        let room = before.clamp(READ_BYTES / 16, READ_BYTES);
+        let room = (before + 64 * self.lines_taken).clamp(READ_BYTES / 16, READ_BYTES);
         self.memory.cover(before + room)?;
         self.buffer.resize(before + room, 0);
+        let stream: &mut dyn Read = match &mut self.stream {
+            Stream::Plain(stream) => stream,
+            Stream::Gzip(stream) => stream,
+        };
         let read = loop {
-            match self.stream.read(&mut self.buffer[before..]) {
+            match stream.read(&mut self.buffer[before..]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 read => break read,
             }
@@ -97,13 +117,23 @@ impl<'a> Source<'a> {
         if memchr::memchr(0, &self.buffer[before..]).is_some() {
             return Err(Problem::NotText);
         }
-        let is_suspect = (before..self.buffer.len()).contains(&SUSPECT_PASSAGE_BYTES);
-        if self.buffer.len() > MAX_PASSAGE_BYTES || (is_suspect && self.is_bomb()?) {
+        self.vet_length(before..self.buffer.len())?;
+        self.budget.spend(count / 8)?;
+        (self.has_ended, self.was_short) = (count == 0, count < room);
+        Ok(count > 0)
+    }
+
+    /// Whether all that the stream had for the moment has been taken.
+    pub fn is_drained(&self) -> bool {
+        self.was_short && self.gzip_head.is_none() && self.pending().is_empty()
+    }
+
+    /// Refuses a text whose length has gone through `growth`, if it is too long or clearly will be.
+    pub fn vet_length(&self, growth: Range<usize>) -> Result<(), Problem> {
+        if growth.end > MAX_PASSAGE_BYTES || (growth.contains(&SUSPECT_PASSAGE_BYTES) && self.is_bomb()?) {
             return Err(Problem::TooLarge { limit_bytes: MAX_PASSAGE_BYTES });
         }
-        self.budget.spend(count / 8)?;
-        self.has_ended = count == 0;
-        Ok(count > 0)
+        Ok(())
     }
 
     fn is_bomb(&self) -> Result<bool, Stopped> {
@@ -135,24 +165,18 @@ impl<'a> Source<'a> {
         Ok(Passage { text, lines_before, _memory: memory })
     }
 
-    /// All that is left.
-    pub fn take_rest(&mut self) -> Result<Passage, Problem> {
-        while self.fill()? {}
-        Ok(self.take(self.pending().len())?)
-    }
-
     /// The next few lines, unless there are none.
     pub fn take_lines(&mut self) -> Result<Option<Passage>, Problem> {
         let mut searched = 0;
         let length = loop {
-            let has_more = self.fill()?;
-            let pending = self.pending();
             // A CR at the very end may be the first half of a line's end.
-            let settled = pending.strip_suffix(b"\r").unwrap_or(pending);
-            match memchr::memrchr2(b'\n', b'\r', &settled[searched..]) {
-                _ if !has_more => break pending.len(),
-                Some(end) => break searched + end + 1,
-                None => searched = settled.len(),
+            let settled = self.pending().strip_suffix(b"\r").unwrap_or(self.pending());
+            if let Some(end) = memchr::memrchr2(b'\n', b'\r', &settled[searched..]) {
+                break searched + end + 1;
+            }
+            searched = settled.len();
+            if !self.fill()? {
+                break self.pending().len();
             }
         };
         Ok((length > 0).then(|| self.take(length)).transpose()?)

@@ -136,7 +136,13 @@ fn untidy_files_give_the_same_glider() {
         "````text\n.O\n..O\nOOO\n````",
         "[code]#C use ```x```\nx = 3, y = 3\nbo$2bo$3o!\n[/code]",
         "#r LifeHistory\nx = 3, y = 3, rule = B3/S23\n.A$2.C$3E!",
-        "[M2] (golly)\n#R B3/S23\n$.*$..*$***$\n4 0 0 0 1\n",
+        "Here:\n[Code]\nbo$2bo$3o!\n[/Code]",
+        "***\n[code=rle]bo$2bo$3o![/code]",
+        "~~~ text\n.O\n..O\nOOO\n~~~",
+        "#CXRLE Foo=1 Pos=0,0\nx = 3, y = 3\nbo$2bo$3o!",
+        "#C Title\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "\"apgcode\",\"occurrences\"\n\"xq4_456\",\"12\"",
+        "#C Title\n[M2] (golly)\n#R B3/S23\n$.*$..*$***$\n4 0 0 0 1\n",
     ];
     for (index, file) in files.iter().enumerate() {
         let lift = if index == files.len() - 1 { (0, 2) } else { (0, 0) };
@@ -147,7 +153,10 @@ fn untidy_files_give_the_same_glider() {
 
 #[test]
 fn damaged_files_are_refused_with_line_and_cause() {
-    let cases: [(&[u8], Option<usize>, &str); 25] = [
+    let cases: [(&[u8], Option<usize>, &str); 28] = [
+        (b"#B ship\n#P\n*\n#E\n#I :ship 0 0", Some(5), "Xlife"),
+        (b"#Life 1.05\n*\n#I gun.life 20 -3 1", Some(3), "Xlife"),
+        (b"xs4_33 xp2_7", Some(1), "one apgcode"),
         (b"#Life 1.06\n1 2\n3", Some(3), "two whole numbers"),
         (b"#Life 1.05\n#N\n#R 23/36\n*", Some(3), "contradicts"),
         (b"!\n.O\n5k@\nO", Some(3), "'k'"),
@@ -212,6 +221,10 @@ fn whatever_may_have_been_meant_and_is_not_read_gets_a_warning() {
         (".o. ! glider\n..o\nooo", Some(SecondPattern)),
         ("#Period 1\n#Rs\n#run 1/2 way\nx = 1, y = 1\n#Please\no!\n#P 1 1\nooo", None),
         ("```O\n.\n```", None),
+        ("o!\n2o!", Some(SecondPattern)),
+        ("!Name: A\nO\n!Name: B\nOO", Some(SecondPattern)),
+        ("#C [[ THEME 2\n#C PASTE 3o! 5 5 ]]\no!", Some(ScriptAddsCells)),
+        ("#I found it\no!\n#C PASTE [[ ZOOM 4 ]]\nBoo!\nbob\n1st!\n.O.\n~~~~\nsigned", None),
     ];
     for (file, warning) in cases {
         let (pattern, warnings) = read(file.as_bytes()).expect(file);
@@ -219,6 +232,96 @@ fn whatever_may_have_been_meant_and_is_not_read_gets_a_warning() {
     }
     let marked: Pattern = "x = 2, y = 1, rule = LifeHistory\nAB!".parse().unwrap();
     assert_eq!(marked.write(Format::Rle, io::sink()).unwrap(), [MarksNotKept]);
+}
+
+/// The line, name and population of each pattern, or the line of its error.
+fn collected(text: &str) -> Vec<String> {
+    let budget = &Budget::new(&crate::Limits::default());
+    let describe = |piece: Result<Piece, ReadError>| match piece.as_ref().unwrap().read(None, budget) {
+        Ok((pattern, _)) => format!(
+            "{} {}{}",
+            piece.unwrap().line(),
+            pattern.name().unwrap_or_default(),
+            pattern.population()
+        ),
+        Err(error) => format!("{} error", error.line().unwrap()),
+    };
+    Collection::open(text.as_bytes(), budget).unwrap().map(describe).collect()
+}
+
+#[test]
+fn every_pattern_of_a_file_is_found_with_its_own_name() {
+    let cases = [
+        ("x = 1, y = 1\no!\n\n#N B\nx = 2, y = 1\n2o!", "1 1, 4 B2"),
+        ("#N A\r\no!#N B\r\nx = 2, y = 1\r\n2o!\u{feff}x = 3, y = 1\r\n3o!", "1 A1, 2 B2, 4 3"),
+        ("o! 2o!\n3o%!\nbo$\n2bo!", "1 1, 1 2, 2 error, 3 2"),
+        ("x = 2, y = 3\n2o$\n#N B\nx = 1, y = 1\no!", "2 error, 3 B1"),
+        ("!Name: A\nO\n\nO\n\n!B\nOOO!Name: C\nOOOO", "1 A2, 6 3, 7 C4"),
+        ("xs4_33\nnonsense\n\nxp2_7 12\n", "1 4, 2 error, 4 3"),
+        ("\"apgcode\",\"occurrences\"\n\"xs4_33\",\"9\"\n\"ov_p2\",\"1\"", "2 4, 3 error"),
+        ("# Ships\n5, B3/S23, 1, 1, 4, bo$2bo$3o!\n4, B2/S, 1, 0, 1, o$bo$bo$o!", "1 5, 3 4"),
+        ("A: B:Guy:B3/S23:B38/S238:4/2:1:1:3:3:bo$2bo$3o!\n::B2/S:B2/S:1:1:0:2:4:o$bo$bo$o!", "1 A: B5, 2 4"),
+        (
+            "Two finds!\nx = 1, y = 1\no!\nAnd this, at 2c/3:\nCode: Select all\n#N B\nx = 2, y = 1\n2o!\nBye",
+            "2 1, 6 B2",
+        ),
+        ("See [code]o![/code] and\n```\n.OO\n```\nor [code]what?[/code]", "1 1, 3 2, 5 error"),
+        ("[M2]\n*$\n#N B\n[M2]\n**$\n#Life 1.06\n0 0", "1 1, 3 B2, 6 1"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(collected(text).join(", "), expected, "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn joined_files_come_apart_again(
+        files in prop::collection::vec((naive::soup(80), any::<bool>(), prop::sample::select(vec!["", "\n", "\r\n\r\n"])), 1..6),
+    ) {
+        let mut text = Vec::new();
+        for (soup, is_macrocell, joint) in &files {
+            // Only RLE has an end of its own, so nothing but another macrocell file may follow one.
+            let format = if *is_macrocell && files.iter().all(|file| file.1) { Format::Macrocell } else { Format::Rle };
+            let bytes = written(&naive::pattern(soup, &Rule::LIFE), format);
+            text.extend(if format == Format::Rle { bytes.trim_ascii_end() } else { &bytes }.iter().chain(joint.as_bytes()));
+        }
+        let budget = &Budget::new(&crate::Limits::default());
+        let pieces = Collection::open(&text[..], budget).unwrap();
+        let found: Vec<Cells> = pieces.map(|piece| naive::cells(&piece.unwrap().read(None, budget).unwrap().0)).collect();
+        prop_assert_eq!(found, Vec::from_iter(files.into_iter().map(|file| file.0)));
+    }
+}
+
+#[test]
+fn a_collection_holds_little_however_many_patterns_it_has() {
+    let (text, budget) = ("#N A\nbo$2bo$3o!\n".repeat(100_000), Budget::new(&crate::Limits::default()));
+    let held = Collection::open(text.as_bytes(), &budget).unwrap().map(|_| budget.memory().held_bytes());
+    assert_eq!(
+        held.fold((0, true), |(count, is_small), bytes| (count + 1, is_small && bytes < 2 << 20)),
+        (100_000, true)
+    );
+}
+
+#[test]
+fn a_headerless_paste_takes_its_marks_from_the_given_rule() {
+    let read_in = |rule: &str| {
+        Pattern::read(&b"BA$.DC$AEC!"[..], &ReadOptions { rule: rule.parse().ok(), ..Default::default() })
+    };
+    assert_eq!(naive::cells(&read_in("LifeHistory").unwrap().0), GLIDER.into());
+    assert!(read_in("Life").is_err());
+}
+
+#[test]
+fn zeros_after_gzip_data_are_padding() {
+    assert_eq!(naive::cells(&read(&[gzip(b"bo$2bo$3o!"), vec![0; 512]].concat()).unwrap().0), GLIDER.into());
+}
+
+#[test]
+fn rle_past_32_bits_gets_a_warning_about_golly() {
+    let warnings = |x: i64| Pattern::from_cells([(0, 0), (x, 0)]).write(Format::Rle, io::sink()).unwrap();
+    assert_eq!([warnings(1 << 30), warnings(-1 << 31)], [vec![], vec![Warning::TooLargeForGolly]]);
 }
 
 #[test]
@@ -268,7 +371,8 @@ fn reading_stops_at_the_memory_limit() {
     let leaf = |n: u32| (0..4).map(|digit| format!("{}o4$", (n >> (4 * digit) & 15) + 1)).collect::<String>();
     let (long, varied) = (vec![b' '; 4 << 20], (0..30_000).map(leaf).collect::<String>());
     let wordy = format!("o!{}", "\nA".repeat(100_000));
-    for bytes in [&gzip(&long), &long, varied.as_bytes(), wordy.as_bytes()] {
+    let comments = "#C\n".repeat(200_000) + "o!";
+    for bytes in [&gzip(&long), &long, varied.as_bytes(), wordy.as_bytes(), comments.as_bytes()] {
         assert!(Pattern::read(bytes, &options).unwrap_err().is_out_of_memory());
     }
 }

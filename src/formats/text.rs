@@ -1,7 +1,6 @@
 //! The lines that hold a pattern.
 
 use crate::budget::{Budget, Stopped};
-use nom::Offset;
 use std::cell::Cell;
 
 /// Pays for walking through a text. Readers walk a text several times and cannot fail while they do, so at a limit
@@ -44,9 +43,8 @@ impl<'a> Text<'a> {
     pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
         let mut text = self.all;
         let next_line = move || {
-            let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
-            let (line, rest) = (!text.is_empty() && self.toll.pay()).then(|| text.split_at(end))?;
-            text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest);
+            let (line, rest) = first_line(text).filter(|_| self.toll.pay())?;
+            text = rest;
             Some(line)
         };
         std::iter::from_fn(next_line).filter(|line| !line.trim().eq_ignore_ascii_case("code: select all"))
@@ -68,6 +66,12 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The first line of `text` without its end, and the rest.
+pub(crate) fn first_line(text: &str) -> Option<(&str, &str)> {
+    let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
+    (!text.is_empty()).then(|| (line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest)))
+}
+
 /// What follows a line's `#` or `!`, if it is a comment.
 pub(crate) fn comment(line: &str) -> Option<&str> {
     line.trim().strip_prefix(['#', '!'])
@@ -81,32 +85,6 @@ pub(crate) fn split_word(text: &str) -> (&str, &str) {
 
 pub(crate) fn is_rle_header(line: &str) -> bool {
     line.trim_start().strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
-
-/// The inside of a Markdown or forum code fence that comes before any RLE header, and what follows it.
-/// Without one, all of `file` is inside.
-pub(crate) fn unfence(file: Text<'_>) -> (&str, &str) {
-    const FENCES: [(&str, &str); 3] = [("```", "```"), ("[code]", "[/code]"), ("[CODE]", "[/CODE]")];
-    let text = file.all;
-    let lines_above = file.data_lines().take_while(|line| !is_rle_header(line));
-    for line in lines_above.filter(|line| line.contains(['`', '['])) {
-        let found = FENCES.iter().filter_map(|&(open, close)| Some((line.find(open)?, open, close))).min();
-        let Some((at, open, close)) = found else { continue };
-        let first_line = line[at + open.len()..].trim_start_matches('`');
-        let mut inside = &text[text.offset(first_line)..];
-        // The rest of the opening line is either the pattern's start or the name of a language.
-        let word = first_line.trim();
-        let is_language = open == "```" && word.chars().all(|c| c.is_ascii_alphanumeric());
-        if word.is_empty() || (is_language && !word.chars().all(is_live)) {
-            inside = file
-                .with(inside)
-                .lines()
-                .nth(1)
-                .map_or(&text[text.len()..], |next| &text[text.offset(next)..]);
-        }
-        return inside.split_once(close).unwrap_or((inside, ""));
-    }
-    (text, "")
 }
 
 /// Whether `symbol` is a live cell in a picture.

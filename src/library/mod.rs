@@ -1,13 +1,16 @@
 //! The pattern library: one SQLite file of patterns and their facts. It prints nothing.
 
+mod archive;
 mod error;
+mod examine;
 pub mod import;
 mod paths;
 pub mod query;
+mod queue;
 mod schema;
 pub mod sources;
 mod store;
 
 pub use error::LibraryError;
 pub use paths::{default_path, source_meant, stem};
-pub use schema::Library;
+pub use schema::{Library, ON_WAIT};

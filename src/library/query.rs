@@ -31,16 +31,22 @@ pub struct Filter {
 }
 
 /// What finds the same object, or the same cells.
-#[derive(Clone, Copy)]
-pub struct Likeness([Option<u128>; 2]);
+#[derive(Clone)]
+pub struct Likeness {
+    object_keys: Vec<u128>,
+    shape_key: Option<u128>,
+}
 
 impl Likeness {
     pub fn of(identity: &Identity) -> Self {
-        Self([identity.object_key, identity.shape_key])
+        Self {
+            object_keys: identity.object_key.iter().chain(&identity.turned_keys).copied().collect(),
+            shape_key: identity.shape_key,
+        }
     }
 
-    pub fn is_blank(self) -> bool {
-        self.0 == [None; 2]
+    pub fn is_blank(&self) -> bool {
+        self.object_keys.is_empty() && self.shape_key.is_none()
     }
 }
 
@@ -67,6 +73,8 @@ pub struct Found {
     pub facts: Facts,
 }
 
+/// How entries are ordered when nothing else tells them apart. The patterns of one file keep their order.
+const TIES: &str = "file, rtrim(source, '/0123456789'), length(source), source";
 const FOUND: &str = "id, source, facts";
 
 fn found(row: &Row) -> Result<Found, LibraryError> {
@@ -120,8 +128,10 @@ impl Filter {
         if let Some(under) = &self.under {
             require(IS_UNDER, vec![under.clone().into()]);
         }
-        if let Some(Likeness(keys)) = self.like {
-            require("(object_key = ? OR shape_key = ?)", keys.map(|key| key.map(hex).into()).into());
+        if let Some(Likeness { object_keys, shape_key }) = &self.like {
+            let keys = object_keys.iter().copied().map(Some).chain([*shape_key]);
+            let condition = format!("({}shape_key = ?)", "object_key = ? OR ".repeat(object_keys.len()));
+            require(&condition, keys.map(|key| key.map(hex).into()).collect());
         }
         let column = ["file", "name", "period", "population", "size", "lifespan"][order.column as usize];
         let (way, limit) =
@@ -129,7 +139,7 @@ impl Filter {
         let conditions = conditions.join(" AND ");
         (
             format!(
-                "SELECT id FROM entries WHERE {conditions} ORDER BY {column} {way} NULLS LAST, file, source LIMIT {limit}"
+                "SELECT id FROM entries WHERE {conditions} ORDER BY {column} {way} NULLS LAST, {TIES} LIMIT {limit}"
             ),
             values,
         )
@@ -248,7 +258,13 @@ mod tests {
                 "entries_by_period",
             ),
             (Filter { period: [Some(3u8.into()), None], ..Filter::default() }, "entries_by_period"),
-            (Filter { like: Some(Likeness([Some(1), Some(2)])), ..Filter::default() }, "entries_by_object"),
+            (
+                Filter {
+                    like: Some(Likeness { object_keys: vec![1, 3], shape_key: Some(2) }),
+                    ..Filter::default()
+                },
+                "entries_by_object",
+            ),
         ];
         for (filter, index) in cases {
             let (query, values) = filter.to_sql(Order::default());

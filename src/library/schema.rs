@@ -3,6 +3,7 @@
 use super::error::LibraryError;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// Step n takes format n to format n + 1. A released step never changes.
@@ -10,8 +11,16 @@ const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Life");
 
-/// Another import holds the file for a second at a time, but a merge may take minutes.
-const PATIENCE: Duration = Duration::from_secs(3600);
+const TIME_BETWEEN_TRIES: Duration = Duration::from_millis(20);
+
+/// While another process has a library locked, this hears how long the wait has been, and says whether to go on.
+/// SQLite takes a plain function for the purpose, so there is one for the whole process.
+pub static ON_WAIT: OnceLock<fn(Duration) -> bool> = OnceLock::new();
+
+fn wait(tries: i32) -> bool {
+    std::thread::sleep(TIME_BETWEEN_TRIES);
+    ON_WAIT.get().is_none_or(|goes_on| goes_on(TIME_BETWEEN_TRIES * tries.unsigned_abs()))
+}
 
 pub struct Library {
     pub(super) connection: Connection,
@@ -30,27 +39,30 @@ fn format_of(connection: &Connection) -> Result<usize, LibraryError> {
 
 impl Library {
     pub fn open(path: &Path) -> Result<Self, LibraryError> {
-        Self::open_within(path, PATIENCE)
+        Self::open_within(path, None)
     }
 
     /// Waits no longer than `patience` for each lock.
-    pub fn open_within(path: &Path, patience: Duration) -> Result<Self, LibraryError> {
+    pub fn open_within(path: &Path, patience: Option<Duration>) -> Result<Self, LibraryError> {
         let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
         if has_content { Self::connect(path, patience) } else { Err(LibraryError::Missing) }
     }
 
     pub fn open_or_create(path: &Path) -> Result<Self, LibraryError> {
-        Self::connect(path, PATIENCE)
+        Self::connect(path, None)
     }
 
-    /// The journal stays SQLite's default, which leaves one file and works on network file systems.
-    fn connect(path: &Path, patience: Duration) -> Result<Self, LibraryError> {
+    /// The journal stays SQLite's default, which leaves one file and needs no memory that machines share.
+    fn connect(path: &Path, patience: Option<Duration>) -> Result<Self, LibraryError> {
         // An absolute path cannot be taken for `:memory:` or a URI.
         let path = std::path::absolute(path)?;
         path.parent().map(std::fs::create_dir_all).transpose()?;
         let mut connection =
             Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
-        connection.busy_timeout(patience)?;
+        match patience {
+            Some(patience) => connection.busy_timeout(patience),
+            None => connection.busy_handler(Some(wait)),
+        }?;
         if format_of(&connection)? < MIGRATIONS.len() {
             let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             // Another process may have been first.

@@ -1,5 +1,6 @@
 //! The files of an import: those given, those in folders, and the members of zip archives.
 
+use super::archive::shadowed_members;
 use super::paths::{BUILTIN, source_of, stem};
 use crate::{Format, Pattern};
 use std::fs::File;
@@ -50,6 +51,11 @@ fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
 }
 
+/// Whether a member of an archive is a file, and neither it nor its folder is hidden.
+fn is_shown(member: &str) -> bool {
+    !member.ends_with('/') && !member.split('/').any(|part| is_hidden(part) && !matches!(part, "." | ".."))
+}
+
 fn is_archive(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".zip")
 }
@@ -62,9 +68,9 @@ impl Selection {
             self.source(format!("{BUILTIN}{file}"), &file, true, || Ok(&bytes[..]))
         });
         builtin.chain(self.roots.iter().flat_map(move |root| {
-            let is_shown =
+            let is_wanted =
                 |entry: &DirEntry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy());
-            let entries = WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_shown);
+            let entries = WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted);
             entries.flat_map(move |entry| self.in_entry(root, entry))
         }))
     }
@@ -79,12 +85,10 @@ impl Selection {
         let single = match entry {
             Err(error) => failed(error.into()),
             Ok(entry) if !entry.file_type().is_file() || self.is_library(&entry) => None,
-            Ok(_) if is_archive(&inside) => {
-                match File::open(&path).and_then(|file| Ok(ZipArchive::new(BufReader::new(file))?)) {
-                    Ok(archive) => return self.in_archive(source_of(&path), archive),
-                    Err(error) => failed(error),
-                }
-            }
+            Ok(_) if is_archive(&inside) => match self.in_archive(&path) {
+                Ok(sources) => return sources,
+                Err(error) => failed(error),
+            },
             Ok(_) => self.source(source_of(&path), &inside, path == root, || File::open(&path)),
         };
         Box::new(once(single).flatten())
@@ -95,13 +99,24 @@ impl Selection {
             && entry.path().canonicalize().is_ok_and(|path| path == self.library)
     }
 
-    fn in_archive(&self, path: String, mut archive: ZipArchive<BufReader<File>>) -> Sources<'_> {
-        Box::new((0..archive.len()).filter_map(move |index| {
+    fn in_archive(&self, path: &Path) -> io::Result<Sources<'_>> {
+        let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        let shadowed =
+            shadowed_members(BufReader::new(File::open(path)?), archive.central_directory_start())?;
+        let path = source_of(path);
+        let refusal = |(name, number): (&String, usize)| {
+            let cause =
+                io::Error::other("a later member of the archive has the same name; rename one of them");
+            self.source(format!("{path}/{name} (earlier member {number})"), name, false, || {
+                Err::<File, _>(cause)
+            })
+        };
+        let refusals: Vec<Source> =
+            shadowed.iter().filter(|name| is_shown(name)).zip(1..).filter_map(refusal).collect();
+        Ok(Box::new(refusals.into_iter().chain((0..archive.len()).filter_map(move |index| {
             let name =
                 archive.name_for_index(index)?.map_or_else(|_| format!("member {index}.rle"), String::from);
-            if name.ends_with('/')
-                || name.split('/').any(|part| is_hidden(part) && !matches!(part, "." | ".."))
-            {
+            if !is_shown(&name) {
                 return None;
             }
             let archive = &mut archive;
@@ -110,7 +125,7 @@ impl Selection {
                 false => Ok({ archive }.by_index(index)?),
             };
             self.source(format!("{path}/{name}"), &name, is_archive(&name), open)
-        }))
+        }))))
     }
 
     /// `inside` is the path within the folder or archive, which is the same on every machine.

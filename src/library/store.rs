@@ -26,6 +26,7 @@ pub struct Entry {
 pub enum Change {
     Store(Box<Entry>),
     Refuse { source: String, reason: String },
+    Remove { sources: Vec<String> },
 }
 
 pub fn hex(hash: u128) -> String {
@@ -76,9 +77,7 @@ fn put(change: &Transaction, row: &[Value]) -> Result<bool, LibraryError> {
         .optional()?
     {
         Some(true) => return Ok(false),
-        Some(false) => {
-            _ = change.prepare_cached("DELETE FROM entries WHERE source = ?")?.execute([&row[0]])?
-        }
+        Some(false) => _ = change.prepare_cached(REMOVE)?.execute([&row[0]])?,
         None => {}
     }
     let insert = format!("INSERT INTO entries ({COLUMNS}) VALUES (?{})", ", ?".repeat(row.len() - 1));
@@ -86,6 +85,7 @@ fn put(change: &Transaction, row: &[Value]) -> Result<bool, LibraryError> {
     Ok(true)
 }
 
+const REMOVE: &str = "DELETE FROM entries WHERE source = ?";
 const REFUSE: &str = "INSERT OR REPLACE INTO refusals (source, reason) VALUES (?, ?)";
 const ACCEPT: &str = "DELETE FROM refusals WHERE source = ?";
 
@@ -114,6 +114,17 @@ impl Library {
             .optional()?)
     }
 
+    /// The sources of the patterns that the file at `path` had after its first `count`.
+    pub(super) fn numbered_after(&self, path: &str, count: usize) -> Result<Vec<String>, LibraryError> {
+        // A colon is the character after the digits.
+        const QUERY: &str = "SELECT source FROM entries WHERE source > ?1 || '/0' AND source < ?1 || '/:'";
+        let mut query = self.connection.prepare_cached(QUERY)?;
+        let is_later =
+            |source: &String| source[path.len() + 1..].parse().is_ok_and(|number: usize| number > count);
+        let sources = query.query_map([path], |row| row.get(0))?;
+        Ok(sources.filter(|source| source.as_ref().map_or(true, is_later)).collect::<Result<_, _>>()?)
+    }
+
     pub(super) fn apply(&mut self, changes: Vec<Change>) -> Result<(), LibraryError> {
         if changes.is_empty() {
             return Ok(());
@@ -127,6 +138,11 @@ impl Library {
                 }
                 // An entry from before the file was damaged stays.
                 Change::Refuse { source, reason } => _ = transaction.execute(REFUSE, (source, reason))?,
+                Change::Remove { sources } => {
+                    for source in sources {
+                        transaction.prepare_cached(REMOVE)?.execute([source])?;
+                    }
+                }
             }
         }
         Ok(transaction.commit()?)

@@ -4,7 +4,7 @@
 
 use super::cell_list::CellList;
 use super::point::{Area, Point};
-use super::rule::{Neighbourhood, Table, mirrored};
+use super::rule::{FULL, Neighbourhood, Table, mirrored};
 use crate::budget::{Budget, Stopped};
 
 /// A word has this many columns of its own, and room for one more on either side.
@@ -93,6 +93,18 @@ fn bits_of(mut cells: u64) -> impl Iterator<Item = u32> {
 fn near([above, middle, below]: [u64; 3]) -> u64 {
     let cells = above | middle | below;
     (cells << 1 | cells | cells >> 1) & OWN
+}
+
+/// Like `near`, for a rule that sees only the cells of `seen`.
+fn seeing(rows: [u64; 3], seen: Neighbourhood) -> u64 {
+    if seen == FULL {
+        return near(rows);
+    }
+    let viewers = |place: u32| {
+        let row = rows[2 - place as usize / 3];
+        [row >> 1, row, row << 1][place as usize % 3]
+    };
+    bits_of(seen as u64).map(viewers).fold(0, |all, viewers| all | viewers) & OWN
 }
 
 fn neighbourhood(rows: [u64; 3], bit: u32) -> Neighbourhood {
@@ -202,12 +214,17 @@ impl Bitmap {
     }
 
     /// The next generation on the plane, in a rule without B0, and the cells that change.
-    ///
-    /// `meet` sees each neighbourhood that has several labels: all of it, and each label with its part.
+    pub fn step(&self, table: &Table, budget: &Budget) -> Result<[Self; 2], Stopped> {
+        self.step_labelled(table, FULL, budget, |_, _| Ok(()))
+    }
+
+    /// Like `step`. `meet` sees each neighbourhood that has several labels among the cells of `seen`: all of it,
+    /// and each label with its part.
     #[inline]
-    pub fn step(
+    pub fn step_labelled(
         &self,
         table: &Table,
+        seen: Neighbourhood,
         budget: &Budget,
         mut meet: impl FnMut(Neighbourhood, &[(usize, Neighbourhood)]) -> Result<(), Stopped>,
     ) -> Result<[Self; 2], Stopped> {
@@ -245,18 +262,19 @@ impl Bitmap {
             }
             let (mut taken, mut shared) = (0, 0);
             for &Group { label, rows } in &groups {
-                add_unless_empty(&mut next, Word { corner, cells: lives & near(rows) & !taken, label });
-                (taken, shared) = (taken | near(rows), shared | taken & near(rows));
+                let near = seeing(rows, seen);
+                add_unless_empty(&mut next, Word { corner, cells: lives & near & !taken, label });
+                (taken, shared) = (taken | near, shared | taken & near);
             }
             for bit in bits_of(shared) {
                 parts.clear();
                 parts.extend(
                     groups
                         .iter()
-                        .map(|group| (group.label, neighbourhood(group.rows, bit)))
+                        .map(|group| (group.label, neighbourhood(group.rows, bit) & seen))
                         .filter(|part| part.1 != 0),
                 );
-                meet(neighbourhood(rows, bit), &parts)?;
+                meet(neighbourhood(rows, bit) & seen, &parts)?;
             }
         }
         Ok([next, changes].map(Self))
@@ -281,7 +299,7 @@ mod tests {
         #[test]
         fn steps_like_the_naive_model(cells in soup(), rule in naive::rule_without_b0(), labels in 1..9usize) {
             let expected = naive::step(&cells, &rule);
-            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index| index % labels, budget)?.step(&rule.table, budget, |_, _| Ok(())));
+            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index| index % labels, budget)?.step(&rule.table, budget));
             prop_assert_eq!([&next, &changes].map(|bitmap| Budget::unlimited(|budget| bitmap.list(budget))), [list(&expected), list(&(&expected ^ &cells))]);
             prop_assert_eq!((next.population(), next.area()), (expected.len(), list(&expected).area()));
         }
@@ -296,7 +314,7 @@ mod tests {
                 }
             }
             let mut met = Vec::new();
-            let [next, _] = Budget::unlimited(|budget| Bitmap::labelled(&cells, |index| index % labels, budget)?.step(&Table::LIFE, budget, |all, parts| {
+            let [next, _] = Budget::unlimited(|budget| Bitmap::labelled(&cells, |index| index % labels, budget)?.step_labelled(&Table::LIFE, FULL, budget, |all, parts| {
                 assert_eq!(all, parts.iter().map(|part| part.1).sum::<usize>());
                 met.push(BTreeMap::from_iter(parts.iter().copied()));
                 Ok(())

@@ -24,7 +24,7 @@ pub use count::{CountError, parse_count};
 pub(crate) use count::{MAX_LEVEL, parse_integer};
 pub(crate) use density::Densities;
 pub(crate) use numbering::Numbering;
-pub(crate) use point::{Area, Cell, Orientation, Point};
+pub(crate) use point::{Area, Cell, Orientation, Point, hexagonal_turns};
 pub(crate) use raster::Raster;
 pub(crate) use rule::{CENTRE, FULL, Grid, GridCell, HEXAGONAL, MOORE, Neighbourhood, Table, VON_NEUMANN};
 pub use rule::{Rule, RuleError};

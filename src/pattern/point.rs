@@ -92,6 +92,18 @@ impl Area {
     }
 }
 
+/// The 12 rotations and reflections of the hexagonal grid, in which north-east and south-west are no neighbours.
+/// Each takes a cell to its image, and the identity comes first.
+pub(crate) fn hexagonal_turns() -> impl Iterator<Item = impl Fn(Point) -> Point> {
+    (0..12).map(|turn| {
+        move |Point { x, y }| {
+            let (x, y) = if turn % 2 == 0 { (x, y) } else { (y, x) };
+            let (x, y) = (0..turn / 2).fold((x, y), |(x, y), _| (x - y, x));
+            Point { x, y }
+        }
+    })
+}
+
 /// A rotation or reflection. Bit 2 swaps x and y, and then bits 0 and 1 reverse them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Orientation(pub u8);

@@ -3,6 +3,7 @@
 
 use super::fate::FateFields;
 use super::json::{Number, exact_float, number};
+use super::place::Place;
 use super::speed::Speed;
 use crate::{Fate, Identity, Object, Pattern, Ratio};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,8 @@ use std::collections::BTreeMap;
 #[serde(default)]
 pub struct Facts {
     pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
     pub name: Option<String>,
     pub author: Option<String>,
     pub rule: String,
@@ -102,7 +105,7 @@ impl Facts {
         Ok(Self { fate: serde_json::from_str(line)?, ..serde_json::from_str(line)? })
     }
 
-    pub fn new(file: &str, pattern: &Pattern, identity: &Identity) -> Self {
+    pub fn new(Place { file, line }: Place, pattern: &Pattern, identity: &Identity) -> Self {
         let speed = match &identity.fate {
             Fate::Cycle(cycle) => Speed::new(&cycle.dx, &cycle.dy, &cycle.period),
             Fate::Emits(engine) => Speed::new(&engine.dx, &engine.dy, &engine.period),
@@ -113,6 +116,7 @@ impl Facts {
         let (bounds, symmetry) = (pattern.bounds().unwrap_or_default(), identity.symmetry.as_ref());
         Self {
             file: file.into(),
+            line,
             name: pattern.name().map(Into::into),
             author: pattern.author().map(Into::into),
             rule: pattern.rule().to_string(),

@@ -1,6 +1,7 @@
 //! The answer to `period`, `glide` or `disappear`.
 
 use super::json::{Number, json_line, number};
+use super::place::Place;
 use super::text::{cause, remedy};
 use crate::{Answer, BigInt, BigUint, Cycle, Emitter, Fate, Rule};
 use num_traits::{One, Zero};
@@ -9,7 +10,8 @@ use std::io::{self, Write};
 
 #[derive(Serialize)]
 struct Line<'a> {
-    file: &'a str,
+    #[serde(flatten)]
+    place: Place<'a>,
     rule: String,
     answer: &'a str,
     #[serde(flatten)]
@@ -85,21 +87,16 @@ fn kind(cycle: &Cycle) -> &'static str {
 }
 
 pub fn write_json(
-    file: &str,
+    place: Place,
     rule: &Rule,
     answer: Answer,
     fate: &Fate,
     out: &mut impl Write,
 ) -> io::Result<()> {
     json_line(
-        &Line { file, rule: rule.to_string(), answer: answer_name(answer), fate: FateFields::new(fate) },
+        &Line { place, rule: rule.to_string(), answer: answer_name(answer), fate: FateFields::new(fate) },
         out,
     )
-}
-
-/// The line of a pattern that could not be read, so that lines and patterns still pair up.
-pub fn write_json_error(file: &str, error: &str, out: &mut impl Write) -> io::Result<()> {
-    json_line(&serde_json::json!({ "file": file, "error": error }), out)
 }
 
 pub fn sentence(answer: Answer, fate: &Fate) -> String {

@@ -2,8 +2,10 @@
 
 use super::facts::{Facts, ObjectLine};
 use super::json::digits;
+use super::place::Place;
 use super::speed::compass;
 use super::text::{cells, decimals, harmless};
+use crate::budget::ceiling_bytes;
 use std::io::{self, Write};
 
 /// A census may have thousands of kinds. `--json` has them all.
@@ -27,6 +29,7 @@ fn headline(facts: &Facts) -> String {
         ("stabilises", None) => "stabilises, with escaping ships".into(),
         ("unknown", _) => {
             let remedy = match fate.stopped.as_deref().unwrap_or_default() {
+                "memory" if ceiling_bytes().is_some() => "raise `ulimit -v` to go further".into(),
                 flag @ ("timeout" | "max-gens" | "memory") => format!("raise --{flag} to go further"),
                 "interrupted" => "interrupted".into(),
                 _ => "a limit was reached".into(),
@@ -149,7 +152,8 @@ fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
 
 /// `picture` has lines of one width, which go to the left of the facts.
 pub fn write_text(facts: &Facts, picture: &[String], out: &mut impl Write) -> io::Result<()> {
-    let title = facts.name.as_ref().map_or(facts.file.clone(), |name| format!("{}: {name}", facts.file));
+    let place = Place { file: &facts.file, line: facts.line };
+    let title = facts.name.as_ref().map_or(place.to_string(), |name| format!("{place}: {name}"));
     writeln!(out, "{}", harmless(&title))?;
     let mut lines = Vec::new();
     for (label, values) in rows(facts) {

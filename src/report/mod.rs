@@ -8,9 +8,11 @@ pub mod identity;
 pub mod infobox;
 mod json;
 pub mod listing;
+mod place;
 pub mod sample;
 pub mod speed;
 pub mod text;
 pub mod verdict;
 
 pub use json::{digits, json_line};
+pub use place::Place;

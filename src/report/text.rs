@@ -1,5 +1,6 @@
 //! Pieces of text that several reports share.
 
+use crate::budget::ceiling_bytes;
 use crate::{BigUint, Stopped};
 use num_traits::ToPrimitive;
 use std::io::{self, Write};
@@ -57,7 +58,13 @@ pub fn advice(stopped: Stopped) -> &'static str {
     match stopped {
         Stopped::Timeout => "; raise --timeout",
         Stopped::GenerationLimit => "; raise --max-gens",
-        Stopped::OutOfMemory { .. } => "; raise --memory",
+        Stopped::OutOfMemory { limit_bytes } => match ceiling_bytes() {
+            Some(ceiling) if ceiling <= limit_bytes => {
+                "; the process may not have more, so raise `ulimit -v` or `-d`"
+            }
+            Some(_) => "; raise --memory, within what `ulimit -v` allows",
+            None => "; raise --memory",
+        },
         _ => "",
     }
 }

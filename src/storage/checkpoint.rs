@@ -65,14 +65,14 @@ impl Checkpoint {
     pub fn resume_run(&self) -> Result<Pattern, CheckpointError> {
         match self.load()? {
             None => Ok(self.pattern.clone()),
-            Some(Record::Run(reached)) => Ok(Pattern { notes: self.pattern.notes.clone(), ..reached }),
+            Some(Record::Run(reached)) => Ok(Pattern { notes: self.pattern.notes.clone(), ..*reached }),
             Some(Record::Search(_)) => Err(CheckpointError::OtherJob),
         }
     }
 
     /// Saves `reached`, a later generation of the pattern.
     pub fn save_run(&mut self, reached: &Pattern) -> Result<(), CheckpointError> {
-        self.save(&Record::Run(reached.clone()))
+        self.save(&Record::Run(reached.clone().into()))
     }
 
     /// Like [`find_fate`](crate::find_fate), but it resumes from the file, and saves at intervals and

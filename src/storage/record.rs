@@ -41,14 +41,14 @@ impl Owner {
 }
 
 pub(super) enum Record {
-    Run(Pattern),
+    Run(Box<Pattern>),
     Search(Box<Bookmark>),
 }
 
 impl Record {
     pub fn write(&self, owner: &Owner, out: impl Write, budget: &Budget) -> io::Result<()> {
         let (job, body) = match self {
-            Self::Run(pattern) => ("run", pattern),
+            Self::Run(pattern) => ("run", &**pattern),
             Self::Search(bookmark) => ("search", &bookmark.scout),
         };
         let mut out = BufWriter::with_capacity(1 << 16, flate2::CrcWriter::new(out));
@@ -197,7 +197,7 @@ impl RecordReader {
             return Err(CheckpointError::OtherPattern);
         }
         match &*self.job {
-            "run" => Ok(Record::Run(body)),
+            "run" => Ok(Record::Run(body.into())),
             _ if self.prints.is_empty() => Err(CheckpointError::Damaged),
             _ => Ok(Record::Search(Box::new(Bookmark {
                 prints: self.prints,

@@ -132,10 +132,10 @@ fn warnings_are_kept_and_refusals_last_only_while_they_hold() {
     sandbox.write("set.zip", "cut short");
     sandbox.write("a.rle", "o?!");
     assert_eq!(sandbox.import("set.zip a.rle --db 1.db"), [0, 0, 2, 0]);
-    sandbox.zip("set.zip", &[("two.rle", "o!\nx = 1, y = 1\no!"), ("inner.zip", "")]);
+    sandbox.zip("set.zip", &[("two.rle", "o!\n#C [[ PASTE o! 5 5 ]]"), ("inner.zip", "")]);
     sandbox.write("a.rle", "o!");
-    assert!(sandbox.run("library import set.zip --db 1.db").err.contains("second pattern"));
-    assert!(sandbox.output("library show two --db 1.db").contains("second pattern"));
+    assert!(sandbox.run("library import set.zip --db 1.db").err.contains("LifeViewer script"));
+    assert!(sandbox.output("library show two --db 1.db").contains("LifeViewer script"));
     assert!(refused("1.db").contains("inside another") && !refused("1.db").contains("set.zip\""));
     sandbox.import("a.rle --db 2.db");
     for (shards, all) in [("1.db 2.db", "3.db"), ("2.db 1.db", "4.db")] {

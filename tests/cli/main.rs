@@ -1,12 +1,15 @@
 //! The binary, end to end.
 
 mod commands;
+#[cfg(unix)]
+mod destinations;
 mod library;
 mod limits;
 #[cfg(unix)]
 mod long_runs;
 #[cfg(unix)]
 mod manual;
+mod many;
 mod pictures;
 
 use std::process::{Command, Output};

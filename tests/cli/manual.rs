@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 impl Sandbox {
-    fn shell(&self, line: &str) -> Ended {
+    pub fn shell(&self, line: &str) -> Ended {
         let folder = Path::new(env!("CARGO_BIN_EXE_lifequery")).parent().unwrap();
         let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
         self.prepare(Command::new("sh").args(["-c", line]).env("PATH", path)).output().unwrap().into()

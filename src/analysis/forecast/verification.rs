@@ -19,7 +19,7 @@ pub(in crate::analysis) struct Proof {
 /// What a forecast that holds says about the pattern.
 pub(in crate::analysis) enum Conclusion {
     /// All its parts have one velocity, so it is in a cycle after all.
-    Repeats(Repeat),
+    Repeats(Box<Repeat>),
     Spreads(Fate, Box<Proof>),
 }
 
@@ -76,7 +76,7 @@ impl Verification {
         let fate = if !trails.is_empty() {
             Fate::Emits(forecast.emitter(universe)?)
         } else if let Some(repeat) = Repeat::confirm(universe, at_horizon.clone(), &state)? {
-            return Ok(Conclusion::Repeats(repeat));
+            return Ok(Conclusion::Repeats(repeat.into()));
         } else {
             Fate::Stabilises {}
         };

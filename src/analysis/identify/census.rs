@@ -60,7 +60,8 @@ impl Census {
                 code.consider(phase);
                 Ok(())
             })?;
-            *self.counts.entry((code.finish(&object), object.period, object.moved)).or_default() += count;
+            let apgcode = code.finish(object.cells.len(), object.period, object.moved != Point::ZERO);
+            *self.counts.entry((apgcode, object.period, object.moved)).or_default() += count;
         }
         Ok(())
     }

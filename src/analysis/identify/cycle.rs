@@ -6,15 +6,15 @@ use super::changes::Changes;
 use super::identity::Identity;
 use super::islands;
 use super::key::Key;
-use super::phases::{OutOfReach, Periodic, range};
+use super::phases::{OutOfReach, Periodic, afford, range};
 use super::symmetry::Symmetry;
-use crate::analysis::effort::{are_equal, view};
+use crate::analysis::effort::{are_equal, list, view};
 use crate::analysis::fate::Cycle;
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::{Purpose, State, Tuning, Universe};
-use crate::pattern::{Cell, Pattern, Point, Word};
+use crate::pattern::{Bitmap, Cell, Pattern, Point, Word};
 use num_rational::Ratio;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 fn enter(universe: &mut Universe, origin: &State, cycle: &Cycle) -> Result<Pattern, Stopped> {
     let first = universe.advance(origin, &cycle.start)?;
@@ -24,6 +24,9 @@ fn enter(universe: &mut Universe, origin: &State, cycle: &Cycle) -> Result<Patte
 pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, origin: &State, cycle: &Cycle) {
     identity.lifespan = Some(cycle.start.clone());
     if universe.rule().has_b0() {
+        if universe.rule().grid.is_none() {
+            identity.attempt("apgcode", |identity| name_with_b0(identity, universe, origin, cycle));
+        }
         return;
     }
     let mut periodic = None;
@@ -93,9 +96,43 @@ fn measure(
         identity.symmetry = Some(Symmetry::of(&cycle.cells, parts, period, moves, universe.budget())?);
     }
     if rule.grid.is_none() {
-        identity.apgcode = Some(code.finish(cycle));
-        identity.object_key = key.finish("cycle").filter(|_| is_given);
+        name(identity, code.finish(cycle.cells.len(), period, moves), is_given.then_some(key));
     }
+    Ok(())
+}
+
+/// Only a pattern that is itself in its cycle has a `key`.
+fn name(identity: &mut Identity, apgcode: String, key: Option<Key>) {
+    identity.apgcode = Some(apgcode);
+    if let Some(key) = key {
+        (identity.object_key, identity.turned_keys) = (key.finish("cycle"), key.finish_turned("cycle"));
+    }
+}
+
+/// Where the background flashes, only the even generations count, as in lifelib.
+fn name_with_b0(
+    identity: &mut Identity,
+    universe: &mut Universe,
+    origin: &State,
+    cycle: &Cycle,
+) -> Result<(), OutOfReach> {
+    let (period, rule) = (cycle.period.to_u64().ok_or(OutOfReach)?, universe.rule().clone());
+    let (mut code, mut key, mut population) = (Canonical::new(&rule), Key::new(&rule), 0);
+    let mut state = universe.advance(origin, &cycle.start)?;
+    let size = view(universe, &state)?.population().to_u64().ok_or(OutOfReach)?;
+    afford(universe, size, period)?;
+    for _ in 0..period {
+        if !universe.is_odd(&state) {
+            let phase = view(universe, &state)?;
+            let (cells, _memory) = list(universe, &phase, usize::MAX)?.ok_or(OutOfReach)?;
+            let phase = Bitmap::of(&cells, universe.budget())?;
+            code.consider(&phase);
+            key.consider(&phase, universe.budget())?;
+            population = cells.len();
+        }
+        state = universe.advance(&state, &1u8.into())?;
+    }
+    name(identity, code.finish(population, period, cycle.moves()), cycle.start.is_zero().then_some(key));
     Ok(())
 }
 

@@ -52,6 +52,9 @@ pub struct Identity {
     pub shape_key: Option<u128>,
     /// What would have outlasted the limits, in words.
     pub left_out: Vec<&'static str>,
+    /// In a hexagonal rule, the object keys of the other orientations.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the pattern library looks these up"))]
+    pub(crate) turned_keys: Vec<u128>,
 }
 
 impl Identity {
@@ -75,6 +78,7 @@ impl Identity {
             object_key: None,
             shape_key: None,
             left_out: Vec::new(),
+            turned_keys: Vec::new(),
         }
     }
 

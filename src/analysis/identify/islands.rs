@@ -1,6 +1,6 @@
 //! Takes a periodic pattern apart.
 //!
-//! An *island* is cells that touch, in a phase or from one to the next. Islands meet only at *contacts*:
+//! An *island* is cells that are neighbours under the rule, in a phase or from one to the next. Islands meet only at *contacts*:
 //! cells that stay dead and have neighbours in several. So a set of islands runs on its own exactly if
 //! it alone gives birth at none of the contacts.
 
@@ -43,14 +43,14 @@ fn find_islands(
     let (mut phase, mut contact_memory) =
         (Bitmap::labelled(&whole.cells, |index| index, budget)?, budget.reservation());
     let (mut islands, mut count) = (DisjointSet::with_len(whole.cells.len()), whole.cells.len());
-    let mut contacts = AHashSet::new();
+    let (mut contacts, seen) = (AHashSet::new(), table.neighbours() | CENTRE);
     for _ in 0..whole.period {
         if count == 1 {
             return Ok((islands, Vec::new(), contact_memory));
         }
         universe.cover(&mut phase_memory, phase.words().len() * Bitmap::WORKING_BYTES_PER_WORD)?;
         let count_before = count;
-        [phase, _] = phase.step(&table, budget, |all, parts| {
+        [phase, _] = phase.step_labelled(&table, seen, budget, |all, parts| {
             if !table.lives(all) && all & CENTRE == 0 {
                 let contact = matters(all).then(|| between_islands(&islands, parts.iter().copied()));
                 let Some(contact) = contact.flatten() else { return Ok(()) };

@@ -2,7 +2,7 @@
 
 use super::apgcode::orientations;
 use crate::budget::{Budget, Stopped};
-use crate::pattern::{Area, Bitmap, Orientation, Pattern, Point, Rule};
+use crate::pattern::{Area, Bitmap, Orientation, Pattern, Point, Rule, hexagonal_turns};
 use num_traits::ToPrimitive;
 use twox_hash::XxHash3_128;
 
@@ -15,17 +15,31 @@ pub(super) struct Key {
     orientations: Vec<Orientation>,
     /// The population comes first, so that most phases need no hashing.
     least: Option<(usize, u128)>,
+    /// A key in a hexagonal rule keeps the given orientation. These are the keys of the other eleven.
+    turned: Vec<Key>,
 }
 
 impl Key {
     pub fn new(rule: &Rule) -> Self {
-        Self { rule: rule.to_string(), orientations: orientations(rule).collect(), least: None }
+        let key = || Self {
+            rule: rule.to_string(),
+            orientations: orientations(rule).collect(),
+            least: None,
+            turned: Vec::new(),
+        };
+        let others = if rule.table.is_hexagonal() { 1..hexagonal_turns().count() } else { 0..0 };
+        Self { turned: others.map(|_| key()).collect(), ..key() }
     }
 
     pub fn consider(&mut self, phase: &Bitmap, budget: &Budget) -> Result<(), Stopped> {
         let population = phase.population();
         if self.least.is_some_and(|(least, _)| least < population) {
             return Ok(());
+        }
+        for (key, turn) in self.turned.iter_mut().zip(hexagonal_turns().skip(1)) {
+            let cells = || phase.points().map(&turn);
+            let area = cells().map(|cell| Area { first: cell, last: cell }).reduce(Area::united);
+            key.add_phase(cells(), population, area.unwrap_or_default(), budget)?;
         }
         self.add_phase(phase.points(), population, phase.area(), budget)
     }
@@ -53,9 +67,14 @@ impl Key {
     }
 
     /// `kind` keeps apart keys that were made in different ways.
-    pub fn finish(self, kind: &str) -> Option<u128> {
+    pub fn finish(&self, kind: &str) -> Option<u128> {
         let (_, sum) = self.least?;
         Some(XxHash3_128::oneshot(format!("{kind} {} {sum}", self.rule).as_bytes()))
+    }
+
+    /// The keys that the same object has when it is stored in another orientation.
+    pub fn finish_turned(&self, kind: &str) -> Vec<u128> {
+        self.turned.iter().filter_map(|key| key.finish(kind)).collect()
     }
 }
 

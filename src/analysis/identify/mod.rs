@@ -52,7 +52,7 @@ pub fn identify(pattern: &Pattern, limits: &Limits) -> Identity {
     // The key takes a moment at most, and a library needs it even for a pattern that gets no time.
     let shape_key = key::of_shape(pattern, &budget.overtime());
     let mut identity = match Search::new(pattern, &budget, Tuning::default(), None) {
-        Ok(search) => describe(search),
+        Ok(search) => describe(search.with_gauge(pattern)),
         Err(fate) => Identity::of(fate),
     };
     if let Fate::Dies { at } = &identity.fate {
@@ -64,13 +64,13 @@ pub fn identify(pattern: &Pattern, limits: &Limits) -> Identity {
 
 fn describe(mut search: Search) -> Identity {
     let (fate, origin) = (search.finish(), search.origin().clone());
-    let (mut identity, universe) =
-        (Identity::of(fate.clone()), &mut search.universe.for_purpose(Purpose::Probe));
+    let growth_exponent = matches!(fate, Fate::Unknown { .. }).then(|| search.growth_exponent()).flatten();
+    let mut identity = Identity { growth_exponent, ..Identity::of(fate.clone()) };
+    let universe = &mut search.universe.for_purpose(Purpose::Probe);
     match (fate, search.proof) {
         (Fate::Cycle(cycle), _) => cycle::describe(&mut identity, universe, &origin, &cycle),
         (Fate::Emits(emitter), Some(proof)) => output::describe(&mut identity, universe, &proof, &emitter),
         (Fate::Stabilises {}, Some(proof)) => ash::describe(&mut identity, universe, &origin, &proof),
-        (Fate::Unknown { .. }, _) => identity.growth_exponent = search.growth.exponent(),
         _ => {}
     }
     identity

@@ -31,6 +31,8 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, proof: 
             output_period = num_integer::lcm(output_period, batch.period);
         }
         let mut output = census.finish(universe.rule());
+        // Each period adds the same objects. Whatever comes less often was cut from a trail that is all one piece.
+        output.retain(|object| object.count.is_multiple_of(lap / period));
         output.iter_mut().for_each(|object| object.count /= lap / period);
         identity.output = Some(output);
         identity.growth_per_period = Some(growth_per_lap(universe, proof, output_period)? / (lap / period));

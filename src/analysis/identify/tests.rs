@@ -386,3 +386,56 @@ fn a_statistic_out_of_reach_leaves_the_fate() {
     assert!(matches!(identity.fate, Fate::Cycle(_)));
     assert_eq!((identity.left_out, identity.heat), (vec!["statistics", "census"], None));
 }
+
+fn in_rule(text: &str, rule: &str) -> Pattern {
+    text.parse::<Pattern>().unwrap().with_rule(rule.parse().unwrap())
+}
+
+#[test]
+fn a_hexagonal_object_has_one_code_and_is_found_in_all_twelve_orientations() {
+    let object = in_rule("2o$bobo$3bo!", "B3/S0123H");
+    let identity = identify(&object, &Limits::default());
+    for turn in crate::pattern::hexagonal_turns() {
+        let image = naive::list(&naive::cells(&object))
+            .iter()
+            .map(|&cell| turn(cell))
+            .map(|at| (at.x, at.y))
+            .collect();
+        let turned = identify(&naive::pattern(&image, object.rule()), &Limits::default());
+        assert_eq!(turned.apgcode, identity.apgcode);
+        assert!(
+            turned.object_key == identity.object_key
+                || turned.turned_keys.contains(&identity.object_key.unwrap())
+        );
+    }
+    assert_eq!(identify(&in_rule("o$bo!", "B2/S34H"), &Limits::default()).apgcode.unwrap(), "xp2_3");
+}
+
+#[test]
+fn a_code_with_b0_comes_from_the_even_generations() {
+    let ship = in_rule("xq4_1w115", "B02378/S014");
+    for generations in 0..4u8 {
+        let later = crate::run(&ship, &generations.into(), &Limits::default()).unwrap();
+        assert_eq!(identify(&later, &Limits::default()).apgcode.unwrap(), "xq4_1w115");
+    }
+    let inverse_life = in_rule("3o!", "B0123478/S01234678");
+    assert_eq!(identify(&inverse_life, &Limits::default()).apgcode.unwrap(), "xp2_7");
+}
+
+#[test]
+fn cells_that_are_no_neighbours_are_separate_objects() {
+    for (text, rule, count) in
+        [("2b2o$2o!", "B3/S1H", 2), ("2o$2b2o!", "B/S12H", 1), ("2o$2b2o!", "B3/S1V", 2)]
+    {
+        let census = identify(&in_rule(text, rule), &Limits::default()).census.unwrap();
+        assert_eq!(census.iter().map(|object| object.count).sum::<u64>(), count, "{text} {rule}");
+    }
+}
+
+#[test]
+fn a_replicator_is_measured_at_its_peaks() {
+    for (text, rule, exponent) in [("o!", "B13/S13V", 2.0), ("2b3o$bo2bo$o3bo$o2bo$3o!", "B36/S23", 1.0)] {
+        let estimate = identify(&in_rule(text, rule), &up_to(1 << 13)).growth_exponent.unwrap();
+        assert!((estimate - exponent).abs() < 0.1, "{rule}: {estimate}");
+    }
+}

@@ -23,7 +23,7 @@ pub struct Options {
     /// The time for each pattern; a later import with more tries the undecided ones again
     #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "1")]
     timeout: Timeout,
-    /// How many files to work on at once [default: all cores]
+    /// How many patterns to work on at once [default: all cores]
     #[arg(long, visible_alias = "threads", value_name = "N", value_parser = thread_count)]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -58,7 +58,9 @@ pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Statu
 
     let bar = meter::files_bar(|| selection.sources().count());
     let hear = |event: Event| {
+        // A file may hold any number of patterns.
         bar.inc(1);
+        bar.set_length(bar.length().unwrap_or(0).max(bar.position()));
         match event {
             Event::Refused { source, reason } => console::note(format_args!("refused {source}: {reason}")),
             Event::Stored { source, warnings } => {

@@ -7,11 +7,14 @@ mod trouble;
 mod upkeep;
 
 use super::outcome::{Failure, Outcome};
+use super::{console, signals};
 use clap::{Args, Subcommand};
-use lifequery::Identity;
 use lifequery::library::query::{Filter, Likeness, Order};
 use lifequery::library::{Library, LibraryError, default_path};
+use lifequery::{Identity, Stopped};
+use std::cell::Cell;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 use trouble::Trouble;
 
@@ -75,24 +78,42 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         Command::Merge { others } => upkeep::merge(path, others, json),
     };
     result.map_err(|trouble| match trouble {
+        Trouble::Library(_) if signals::was_received() => Stopped::Cancelled.into(),
         Trouble::Library(error) => Failure::of_file(path, error),
         Trouble::Other(failure) => failure,
     })
 }
 
+/// An import holds the lock for a second at a time, but a merge may take minutes.
+pub fn on_wait(waited: Duration) -> bool {
+    const QUIET_TIME: Duration = Duration::from_secs(1);
+    /// After Ctrl-C, a short wait still lets an import store what it has finished.
+    const GRACE: Duration = Duration::from_millis(300);
+    static NOTICE: Once = Once::new();
+    if waited >= QUIET_TIME {
+        NOTICE.call_once(|| console::note("waiting for another process, which has the library locked"));
+    }
+    waited < GRACE || !signals::was_received()
+}
+
 /// The first few files of the default library that are the same object.
 pub fn known_as(identity: &Identity) -> Vec<String> {
     /// Nobody asked for this, so it does not wait for a long merge.
-    const PATIENCE: Duration = Duration::from_secs(2);
-    let path = default_path();
+    const PATIENCE: Duration = Duration::from_millis(500);
+    thread_local! {
+        /// It is opened once for all the patterns of a thread, and given up at the first error.
+        static LIBRARY: Cell<Option<Result<Library, LibraryError>>> = Cell::new(Some(Library::open_within(&default_path(), Some(PATIENCE))));
+    }
     let look = |library: Library| {
         let filter = Filter { like: Some(Likeness::of(identity)), ..Filter::default() };
         let ids = library.search(&filter, Order { limit: Some(5), ..Order::default() })?;
-        library.entries(&ids).map(|entry| Ok(entry?.facts.file)).collect()
+        let files = library.entries(&ids).map(|entry| Ok(entry?.facts.file)).collect();
+        LIBRARY.set(Some(Ok(library)));
+        files
     };
-    Library::open_within(&path, PATIENCE).and_then(look).unwrap_or_else(|error| {
+    LIBRARY.take().map_or(Ok(Vec::new()), |opened| opened.and_then(look)).unwrap_or_else(|error| {
         if !matches!(error, LibraryError::Missing) {
-            super::console::warn(&path, error);
+            console::warn(&default_path(), error);
         }
         Vec::new()
     })

@@ -119,11 +119,11 @@ impl<'a> Replay<'a> {
         let (column, now) = (if engine == Engine::Tiles { TILES } else { HASHLIFE }, self.generation as f64);
         let time_at = |generation: f64| self.recording.convert(GENERATION, generation, column);
         let started = time_at(if column == TILES { now } else { self.remembered.max(now) });
-        let reach = self.recording.convert(column, started + seconds.unwrap_or(1e9), GENERATION);
+        let reach = self.recording.convert(column, started + seconds.unwrap_or(1e5), GENERATION);
         let length_log2 = longest_log2.min(self.left().trailing_zeros() as usize);
         // The tiles go on a little past their time, to leave a round number.
         let round = 1 << ((reach - now) as u64 / 4).max(8).ilog2();
-        let by_tiles = self.left() - self.left().saturating_sub((reach - now) as u64 + 1) / round * round;
+        let by_tiles = self.left() - self.left().saturating_sub((reach - now + 1.0) as u64) / round * round;
         let length = if column == TILES { by_tiles } else { 1 << length_log2 };
         let (end, outcome) = if column == TILES || reach >= now + length as f64 {
             self.generation += length;

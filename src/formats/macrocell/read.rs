@@ -72,7 +72,8 @@ impl Reader {
     }
 
     fn read_line<'a>(&mut self, line: &'a str, line_number: usize) -> Result<(), Fault<'a>> {
-        if let Some(note) = line.strip_prefix('#') {
+        if let Some(note) = line.strip_prefix('#').or(line.strip_prefix('!').filter(|_| !self.has_signature))
+        {
             match split_tag(note) {
                 ("R", rule) => self.heading.set_rule(rule)?,
                 ("G", generation) => self.heading.set_generation(generation)?,

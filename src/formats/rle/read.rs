@@ -42,7 +42,7 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
             for line in std::iter::once(rest.trim()).chain(lines).filter(|line| !line.is_empty()) {
                 // A `!` after the first row of a picture makes it look like RLE.
                 let is_row = !has_header && line.len() > 1 && line.chars().all(|c| c == '.' || is_live(c));
-                if is_row || is_rle_header(line.trim_start_matches('\u{feff}')) {
+                if is_row {
                     heading.warn(Warning::SecondPattern);
                 }
                 match line.strip_prefix('#') {
@@ -83,6 +83,8 @@ fn read_comment<'a>(
                         *exact_corner = Some(parse_point(at, |c| c == ',').ok_or(bad_position(at))?)
                     }
                     Some(("Gen", count)) => heading.set_generation(count)?,
+                    // Golly passes over the keys that it does not know.
+                    Some((key, _)) if !["pos", "gen"].contains(&&*key.to_ascii_lowercase()) => {}
                     _ => return Err(Problem::Expected("`Pos=x,y` or `Gen=n`").at(field)),
                 }
             }

@@ -5,6 +5,7 @@ use crate::formats::error::{Warning, WriteError};
 use crate::formats::heading::write_notes;
 use crate::formats::sizes::{MAX_SIDE, MAX_WRITTEN_CELLS};
 use crate::pattern::Pattern;
+use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use std::io::{self, Write};
 
@@ -47,7 +48,11 @@ pub(crate) fn write(
     items.put(run, b'o')?;
     items.put(1, b'!')?;
     items.end_line(items.line.len())?;
-    Ok(Vec::new())
+    let far =
+        [&bounds.x + BigInt::from(bounds.width.clone()), &bounds.y + BigInt::from(bounds.height.clone())];
+    let numbers = [bounds.x, bounds.y, bounds.width.into(), bounds.height.into()];
+    let suits_golly = numbers.iter().chain(&far).all(|number| number.to_i32().is_some());
+    Ok(Vec::from_iter((!suits_golly).then_some(Warning::TooLargeForGolly)))
 }
 
 /// Wraps lines at 70 characters, between items.

@@ -59,6 +59,9 @@ impl Grid {
         };
         let size: [i64; 2] = numbers(sides.map(|side| side.0))?.into();
         let shifts: [i64; 2] = numbers(sides.map(|side| side.2.unwrap_or("0")))?.into();
+        // A shift on a torus comes round after the length of its edge.
+        let reduced = |axis: usize| shifts[axis].checked_rem(size[axis]).filter(|_| letter == 'T');
+        let shifts = [0, 1].map(|axis| reduced(axis).unwrap_or(shifts[axis]));
         let (twists, is_plain) = (sides.map(|side| side.1.is_some()), shifts == [0, 0]);
         let surface = match (letter, twists) {
             ('P', [false, false]) if is_plain => Surface::Plane,

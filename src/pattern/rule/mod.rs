@@ -2,7 +2,9 @@
 
 mod grid;
 mod hensel;
+mod names;
 mod notation;
+mod range;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -11,6 +13,7 @@ pub(crate) use grid::{Grid, GridCell};
 pub(crate) use table::{CENTRE, FULL, HEXAGONAL, MOORE, Neighbourhood, Table, VON_NEUMANN, mirrored};
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 /// A two-state rule on a 3 x 3 neighbourhood, on the plane or on a bounded grid.
@@ -19,10 +22,26 @@ use std::str::FromStr;
 /// `HighLife`. It prints in the simplest notation that fits, so equal rules print alike.
 ///
 /// With B0, a pattern's cells are those that differ from the background.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Rule {
     pub(crate) table: Table,
     pub(crate) grid: Option<Grid>,
+    /// It is above 1 if the rule was spelt with `History` or `Super`. Only reading a file looks at it.
+    pub(crate) highest_state: u8,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (self.table, self.grid) == (other.table, other.grid)
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.table, self.grid).hash(state);
+    }
 }
 
 /// Why a rule string was refused.
@@ -38,7 +57,7 @@ const MARKED_FAMILIES: [(&str, u8); 2] = [("history", 6), ("super", 25)];
 
 impl Rule {
     /// Conway's Game of Life, B3/S23.
-    pub const LIFE: Self = Self { table: Table::LIFE, grid: None };
+    pub const LIFE: Self = Self { table: Table::LIFE, grid: None, highest_state: 1 };
 
     pub(crate) fn has_b0(&self) -> bool {
         self.table.lives(0)
@@ -59,7 +78,7 @@ impl Rule {
     }
 
     /// The highest cell state that a file may hold under this rule string.
-    pub(crate) fn highest_state(text: &str) -> u8 {
+    pub(crate) fn highest_state_of(text: &str) -> u8 {
         without_marks(text.split(':').next().unwrap_or_default().trim()).1
     }
 }
@@ -85,8 +104,10 @@ impl FromStr for Rule {
         let refuse = |problem: String| RuleError { rule: text.trim().chars().take(120).collect(), problem };
         let (name, grid) =
             compact.split_once(':').map_or((&*compact, None), |(name, grid)| (name, Some(grid)));
+        let (name, highest_state) = without_marks(name);
         Ok(Self {
-            table: notation::parse(without_marks(name).0).map_err(refuse)?,
+            highest_state,
+            table: notation::parse(name).map_err(refuse)?,
             grid: grid.map_or(Ok(None), Grid::parse).map_err(|problem| refuse(problem.into()))?,
         })
     }

@@ -1,19 +1,9 @@
 //! Rule strings, without their suffixes for marks and grids: B/S with or without letters, and MAP.
 
-use super::hensel;
 use super::table::{CENTRE, FULL, HEXAGONAL, MOORE, Neighbourhood, Table, VON_NEUMANN, images};
+use super::{hensel, names, range};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
-
-const NAMES: [(&str, &str); 7] = [
-    ("life", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("seeds", "b2/s"),
-    ("dayandnight", "b3678/s34678"),
-    ("lifewithoutdeath", "b3/s012345678"),
-    ("diamoeba", "b35678/s5678"),
-    ("morley", "b368/s245"),
-];
 
 const SUFFIXES: [(&str, Neighbourhood); 3] = [("", MOORE), ("V", VON_NEUMANN), ("H", HEXAGONAL)];
 const BASE64: GeneralPurpose =
@@ -25,7 +15,13 @@ pub(super) fn parse(name: &str) -> Result<Table, String> {
     if lower.starts_with("map") {
         return parse_map(name[3..].trim_end_matches('='));
     }
-    let name = NAMES.iter().find(|known| known.0 == lower).map_or(&*lower, |known| known.1);
+    range::parse(&lower)
+        .map_or_else(|| parse_counts(&lower), Ok)
+        .or_else(|problem| names::rule_called(name).map_or(Err(problem), parse))
+}
+
+/// B/S notation, in lower case.
+fn parse_counts(name: &str) -> Result<Table, String> {
     let (body, counted) = match name.split_at_checked(name.len().saturating_sub(1)) {
         Some((body, "h")) => (body, HEXAGONAL),
         Some((body, "v")) => (body, VON_NEUMANN),
@@ -42,10 +38,10 @@ pub(super) fn parse(name: &str) -> Result<Table, String> {
     ))
 }
 
-/// The birth and survival sides. Bare digits give survival first.
+/// The birth and survival sides. If neither has its letter, survival comes first.
 fn sides(name: &str) -> Option<[&str; 2]> {
     let halves = |rest, other: char| {
-        let (first, second) = str::split_once(rest, other).unwrap_or((rest, ""));
+        let (first, second) = str::split_once(rest, other).or(rest.split_once('/')).unwrap_or((rest, ""));
         [first.strip_suffix(['/', '_']).unwrap_or(first), second]
     };
     if let Some(rest) = name.strip_prefix('b') {
@@ -54,41 +50,50 @@ fn sides(name: &str) -> Option<[&str; 2]> {
         let [survival, birth] = halves(rest, 'b');
         Some([birth, survival])
     } else {
-        name.split_once('/').map(|(survival, birth)| [birth, survival])
+        let (first, second) = name.split_once('/')?;
+        Some(
+            second
+                .strip_prefix('s')
+                .map_or([second.strip_prefix('b').unwrap_or(second), first], |survival| [first, survival]),
+        )
     }
 }
 
 /// For each arrangement of neighbours, whether the side lists it.
 fn parse_side(mut side: &str, counted: Neighbourhood) -> Result<[bool; FULL + 1], String> {
-    let mut listed = [false; FULL + 1];
+    // As in Golly, all that follows the same digit makes one group: `2-a2-c` is `2-ac`.
+    let mut groups: [Option<String>; 9] = Default::default();
     while let Some(count) = side.chars().next().and_then(|digit| digit.to_digit(10)) {
         let qualifier;
         (qualifier, side) = side[1..].split_at(side[1..].find(char::is_numeric).unwrap_or(side.len() - 1));
         if count > counted.count_ones() {
             return Err(format!("counts {count} neighbours, but a cell has {}", counted.count_ones()));
         }
-        if qualifier.is_empty() {
-            (0..=FULL).for_each(|cells| listed[cells] |= (cells & counted).count_ones() == count);
-            continue;
-        }
-        if counted != MOORE {
+        if !qualifier.is_empty() && counted != MOORE {
             return Err(
                 "has letters in a hexagonal or von Neumann neighbourhood, which is not supported".into()
             );
         }
-        let letters = qualifier.strip_prefix('-').unwrap_or(qualifier);
-        if letters.is_empty()
-            || letters.chars().any(|letter| hensel::shapes(count).all(|shape| shape.0 != letter))
-        {
+        let are_letters = |part: &str| {
+            !part.is_empty()
+                && part.chars().all(|letter| hensel::shapes(count).any(|shape| shape.0 == letter))
+        };
+        let is_hensel = qualifier
+            .strip_prefix('-')
+            .map_or(are_letters(qualifier), |rest| rest.split('-').all(are_letters));
+        if !qualifier.is_empty() && !is_hensel {
             return Err(format!(
                 "has \"{count}{qualifier}\", which is not Hensel notation for {count} neighbours"
             ));
         }
-        let is_listed = |shape: &(char, Neighbourhood)| letters.contains(shape.0) == (letters == qualifier);
-        hensel::shapes(count)
-            .filter(is_listed)
-            .flat_map(|shape| images(shape.1))
-            .for_each(|cells| listed[cells] = true);
+        groups[count as usize].get_or_insert_default().push_str(qualifier);
+    }
+    let is_whole = |count: u32| groups[count as usize].as_ref().is_some_and(String::is_empty);
+    let mut listed = std::array::from_fn(|cells| is_whole((cells & counted).count_ones()));
+    for (letters, count) in groups.iter().zip(0..) {
+        let letters = letters.as_deref().unwrap_or_default();
+        let kept = hensel::shapes(count).filter(|shape| letters.contains(shape.0) != letters.contains('-'));
+        kept.flat_map(|shape| images(shape.1)).for_each(|cells| listed[cells] = true);
     }
     Ok(listed)
 }
@@ -113,12 +118,14 @@ fn family(name: &str) -> &'static str {
         |letter: char| name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(char::is_numeric));
     if name.is_empty() {
         "is empty"
+    } else if name.contains('|') {
+        "is an alternating rule, which is not supported"
     } else if name.ends_with("investigator") {
         "is an Investigator rule, which is not supported"
     } else if name.matches('/').count() == 2 || numbered('g') || (numbered('b') && name.contains('g')) {
         "is a Generations rule, which is not supported"
     } else if numbered('r') || (name.contains(',') && name.chars().all(|c| c.is_ascii_digit() || c == ',')) {
-        "is a Larger than Life rule, which is not supported"
+        "is a Larger than Life rule, which is supported only with range 1, two states and no weights"
     } else if numbered('w') {
         "is a one-dimensional rule, which is not supported"
     } else if (numbered('b') || name.starts_with("b/")) && name.ends_with(['h', 'v']) {

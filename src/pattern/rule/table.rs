@@ -69,6 +69,20 @@ impl Table {
         Some(counts)
     }
 
+    /// The cells that count as a cell's neighbours: `MOORE`, unless the rule ignores those outside a smaller set.
+    pub fn neighbours(&self) -> Neighbourhood {
+        let suffices = |&seen: &Neighbourhood| {
+            self.counts().is_none()
+                && (0..=FULL).all(|cells| self.lives(cells) == self.lives(cells & (seen | CENTRE)))
+        };
+        [VON_NEUMANN, HEXAGONAL].into_iter().find(suffices).unwrap_or(MOORE)
+    }
+
+    /// Whether the rule counts the six neighbours of a hexagonal grid.
+    pub fn is_hexagonal(&self) -> bool {
+        self.neighbours() == HEXAGONAL && self.counts_among(HEXAGONAL).is_some()
+    }
+
     /// Whether rotations and reflections make no difference.
     pub fn is_isotropic(&self) -> bool {
         let agrees =

@@ -17,6 +17,15 @@ fn spellings_have_one_canonical_form() {
         "LifeHistory",
         "B3/S23Super",
         "Life:T0",
+        "B3/23",
+        "23/B3",
+        "S23/3",
+        "3/S23",
+        "Conway's Life",
+        "R1,C2,S2-3,B3,NM",
+        "R1,C2,S2,3,B3",
+        "R1,C0,M1,S3..4,B3..3,NM",
+        "1,3,3,3,4",
         LIFE_AS_MAP,
     ];
     let others = [
@@ -24,6 +33,15 @@ fn spellings_have_one_canonical_form() {
         ("B2", "B2/S"),
         ("S23", "B/S23"),
         ("seeds", "B2/S"),
+        ("Day &amp; night", "B3678/S34678"),
+        ("DryLifeHistory:T8", "B37/S23:T8,8"),
+        ("boatLife", "B3ainqy4aeq5ejn8/S2-in3-aek4aciq5ae6-c7c8"),
+        ("r1,c2,s,b1,3,nn", "B13/SV"),
+        ("B2-a2-c/S1", "B2-ac/S1"),
+        ("B2-a-c/S1", "B2-ac/S1"),
+        ("B2c2-a/S22a", "B2-ac/S2a"),
+        ("Life:T30+35,20", "B3/S23:T30+5,20"),
+        ("Life:T30+30,20-21", "B3/S23:T30,20-1"),
         ("b2ceikn/s1ce2", "B2-a/S12"),
         ("B2KA3-JY/S5-ceaiknjq", "B2ak3-jy/S5ry"),
         ("34/2hHistory:p9", "B2/S34H:P9,9"),
@@ -49,6 +67,10 @@ fn other_families_and_faults_are_refused_by_name() {
         ("b3s23g3", "Generations"),
         ("b2os2m34h", "letters in a hexagonal"),
         ("R5,C2,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("R1,C3,S2-3,B3", "Larger than Life"),
+        ("R1,C2,S2-3,B3,NW121101111", "Larger than Life"),
+        ("B3/S23|B36/S23", "alternating"),
+        ("B2a-c/S", "not Hensel"),
         ("W110", "one-dimensional"),
         ("WireWorld", "rule tables"),
         ("BriansBrain", "rule tables"),
@@ -70,6 +92,14 @@ fn other_families_and_faults_are_refused_by_name() {
     for (text, family) in cases {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(family) && message.contains(text), "{message}");
+    }
+}
+
+#[test]
+fn every_name_gives_its_rule() {
+    assert!(names::all().count() > 400);
+    for (name, rule) in names::all() {
+        assert_eq!(name.parse::<Rule>().unwrap(), rule.parse().unwrap(), "{name}");
     }
 }
 

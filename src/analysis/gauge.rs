@@ -1,0 +1,71 @@
+//! Estimates how fast the population of an undecided pattern grows.
+//!
+//! A replicator is at its smallest in round generations, and at its largest just before them. So the gauge looks
+//! shortly before 4, 5, 6 and 7 times each power of two.
+
+use super::effort::view;
+use super::growth::first_look;
+use crate::budget::Stopped;
+use crate::engine::{State, Universe};
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// Copies of a replicator take a few generations to cancel, so a look comes up to this many more ahead of time.
+const MOST_LEAD: u8 = 32;
+const LOOKS_PER_DOUBLING: usize = 4;
+/// The exponent is the slope over this many doublings.
+const DOUBLINGS: usize = 4;
+
+pub(super) struct Gauge {
+    state: State,
+    /// The round generation that the next look comes before.
+    round: BigUint,
+    /// The logarithms of the generation and of the greatest population so far, at each look.
+    looks: Vec<[f64; 2]>,
+}
+
+fn log2(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    (number >> dropped).to_f64().unwrap_or(0.0).max(1.0).log2() + dropped as f64
+}
+
+impl Gauge {
+    pub fn new(pattern: &Pattern, origin: State) -> Self {
+        Self {
+            state: origin,
+            round: BigUint::from(4u8) << first_look(pattern).bits().saturating_sub(2),
+            looks: Vec::new(),
+        }
+    }
+
+    fn next_look(&self) -> BigUint {
+        &self.round - (&self.round / 8u8).min(MOST_LEAD.into()) - 1u8
+    }
+
+    /// Whether the next look is at `generation` or before.
+    pub fn is_behind(&self, generation: &BigUint) -> bool {
+        self.next_look() <= *generation
+    }
+
+    /// Takes one jump.
+    pub fn step(&mut self, universe: &mut Universe) -> Result<(), Stopped> {
+        let goal = self.next_look();
+        if self.state.generation < goal {
+            self.state = universe.jump(&self.state, &goal)?;
+        }
+        if self.state.generation == goal {
+            let greatest = self.looks.last().map_or(0.0, |look| look[1]);
+            self.looks
+                .push([log2(&self.round), log2(&view(universe, &self.state)?.population()).max(greatest)]);
+            self.round += BigUint::from(1u8) << (self.round.bits() - 3);
+        }
+        Ok(())
+    }
+
+    /// It is near 0 for a bounded population, 1 for linear growth and 2 for quadratic growth.
+    pub fn exponent(&self) -> Option<f64> {
+        let [first, .., last] = self.looks.last_chunk::<{ DOUBLINGS * LOOKS_PER_DOUBLING + 1 }>()?;
+        Some((last[1] - first[1]) / (last[0] - first[0]))
+    }
+}

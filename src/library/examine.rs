@@ -1,0 +1,80 @@
+//! What an import does with one pattern.
+
+use super::error::LibraryError;
+use super::queue::Item;
+use super::schema::Library;
+use super::store::{Change, Entry, hex};
+use crate::report::Place;
+use crate::report::facts::Facts;
+use crate::{Budget, Fate, Limits, Pattern, Stopped, Warning, identify};
+use std::time::Duration;
+use twox_hash::XxHash3_128;
+
+pub(super) enum Report {
+    Changed(Change),
+    Unchanged { fate: String, is_unfinished: bool },
+    Skipped,
+}
+
+pub(super) fn examine(
+    Item { file, number, is_last, piece }: Item,
+    library: &Library,
+    timeout: Option<Duration>,
+    budget: &Budget,
+) -> Result<Report, LibraryError> {
+    let (source, seconds) = (file.source(number), timeout.map_or(f64::INFINITY, |it| it.as_secs_f64()));
+    let is_alone = number == 1 && is_last;
+    let refuse = |reason: String| match file.is_meant || !is_alone {
+        true => Ok(Report::Changed(Change::Refuse { source: source.clone(), reason })),
+        false => Ok(Report::Skipped),
+    };
+    let piece = match piece {
+        Ok(piece) => piece,
+        Err(reason) => return refuse(reason),
+    };
+    // A file of one pattern is kept byte for byte, unless prose above the pattern keeps it from being read.
+    let is_whole =
+        is_alone && (piece.line() == 1 || Pattern::read_within(&file.bytes[..], None, budget).is_ok());
+    let original = if is_whole { &file.bytes } else { piece.text().as_bytes() };
+    let digest = hex(XxHash3_128::oneshot(original));
+    if let Some((fate, is_unfinished)) = library.settled(&source, &digest, seconds)? {
+        return Ok(Report::Unchanged { fate, is_unfinished });
+    }
+    let _memory = budget.reserve(file.bytes.len() + original.len());
+    let (pattern, warnings) = match piece.read(None, budget) {
+        Ok(read) if file.is_meant || !read.0.is_empty() => read,
+        Ok(_) => return Ok(Report::Skipped),
+        Err(error) => return refuse(error.to_string()),
+    };
+    let (original, place) =
+        (original.to_vec(), Place { file: &file.name, line: (!is_alone).then(|| piece.line()) });
+    drop(piece);
+    let identity = identify(&pattern, &Limits { timeout, ..budget.limits() });
+    let unfinished_after = match identity.fate {
+        // The next import may have more memory, whatever its time.
+        Fate::Unknown { stopped: Stopped::OutOfMemory { .. }, .. } => Some(0.0),
+        Fate::Unknown { .. } => Some(seconds),
+        _ => (!identity.left_out.is_empty()).then_some(seconds),
+    };
+    Ok(Report::Changed(Change::Store(Box::new(Entry {
+        source,
+        digest,
+        unfinished_after,
+        comments: pattern.comments().join("\n"),
+        keys: [identity.object_key, identity.shape_key],
+        facts: Facts {
+            warnings: warnings.iter().map(Warning::to_string).collect(),
+            ..Facts::new(place, &pattern, &identity)
+        },
+        original,
+    }))))
+}
+
+/// If `item` ends a file that used to have more patterns, the change that takes their entries out.
+pub(super) fn leftovers(item: &Item, library: &Library) -> Result<Option<Report>, LibraryError> {
+    if !item.is_last || item.piece.is_err() {
+        return Ok(None);
+    }
+    let sources = library.numbered_after(&item.file.path, item.number)?;
+    Ok((!sources.is_empty()).then_some(Report::Changed(Change::Remove { sources })))
+}
