@@ -7,25 +7,36 @@ use crate::pattern::{Cell, Tree, wechsler};
 use std::sync::Arc;
 
 /// Whether `text` is meant as a code, even one that holds no cells.
-pub(crate) fn is_apgcode(text: &str) -> bool {
+fn is_apgcode(text: &str) -> bool {
     let Some((prefix, _)) = text.split_once('_') else { return false };
     let prefix = prefix.to_ascii_lowercase();
     let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
     if kind == prefix { ["ov", "zz"].contains(&kind) } else { ["xs", "xp", "xq", "yl"].contains(&kind) }
 }
 
-/// The first field of a line of a census or a list, without its quotes, and what follows it.
-pub(crate) fn first_field(line: &str) -> (&str, &str) {
-    let (field, rest) = line.split_at(line.find([',', ';', '\t', ' ']).unwrap_or(line.len()));
-    (field.trim_matches('"'), rest)
+/// The fields of a line of a census or a list, without their quotes.
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split([',', ';', '\t', ' ', '"']).filter(|field| !field.is_empty())
+}
+
+/// The code of a line that has only numbers before it, such as a count or a rank.
+pub(crate) fn code_in(line: &str) -> Option<&str> {
+    fields(line).find(|field| !field.bytes().all(|byte| byte.is_ascii_digit())).filter(|field| is_apgcode(field))
+}
+
+/// Whether `line` is a row of a census that has the names of the columns, or no values at all.
+pub(crate) fn is_heading_row(line: &str) -> bool {
+    let mut cells = line.split([',', ';', '\t']).map(|cell| cell.trim_matches([' ', '"']));
+    fields(line).next().is_none() || cells.any(|cell| cell.eq_ignore_ascii_case("apgcode"))
 }
 
 pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree>, Fault<'a>> {
     text.lines().filter_map(comment).try_for_each(|note| heading.add_comment_line(note))?;
-    let (code, rest) = first_field(text.data_lines().next().unwrap_or(text.all));
-    if rest.split([',', ';', '\t', ' ', '"']).any(is_apgcode) {
-        return Err(Problem::Expected("one apgcode on a line").at(rest));
+    let line = text.data_lines().next().unwrap_or(text.all);
+    if let Some(second) = fields(line).filter(|field| is_apgcode(field)).nth(1) {
+        return Err(Problem::Expected("one apgcode on a line").at(second));
     }
+    let code = code_in(line).unwrap_or(line);
     let (prefix, body) = code.split_once('_').unwrap_or((code, code));
     if !prefix.starts_with(['x', 'X']) {
         return Err(Problem::Apgcode("names a class of patterns and holds no cells").at(code));

@@ -21,7 +21,7 @@ pub(super) enum Line {
     Row,
     /// A whole pattern: an apgcode, or a ship of a list.
     Entry,
-    /// The names of the columns of a census.
+    /// A row of a census that holds no pattern.
     Columns,
     Prose,
 }
@@ -35,8 +35,8 @@ impl Line {
             _ if line.starts_with(macrocell::SIGNATURE) || line.starts_with("#Life 1.0") => Self::Signature,
             _ if line.starts_with(['#', '!']) => Self::Comment,
             _ if is_rle_header(line) => Self::RleHeader,
-            _ if apgcode::is_apgcode(apgcode::first_field(line).0) => Self::Entry,
-            _ if apgcode::first_field(line).0.eq_ignore_ascii_case("apgcode") => Self::Columns,
+            _ if apgcode::code_in(line).is_some() => Self::Entry,
+            _ if apgcode::is_heading_row(line) => Self::Columns,
             _ if line.contains([',', ':']) && Ship::parse(line).is_some() => Self::Entry,
             _ if line.split("!Name:").next().is_some_and(is_row) => Self::Row,
             _ if is_runs(line) => Self::Runs,

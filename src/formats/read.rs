@@ -112,7 +112,7 @@ fn choose_reader(body: Text) -> Result<Reader, Problem> {
     let is_block_start = |line: &str| line.trim().strip_prefix('#').is_some_and(|it| split_tag(it).0 == "P");
     Ok(match body.data_lines().next().ok_or(Problem::NoData)? {
         data if is_rle_header(data) => rle::read,
-        data if apgcode::is_apgcode(apgcode::first_field(data).0) => apgcode::read,
+        data if apgcode::code_in(data).is_some() => apgcode::read,
         data if Line::of(data) == Line::Entry => lists::read,
         data if plaintext::after_cursor_command(data).is_some() => plaintext::read,
         data if data.contains(['b', '$', '!']) || Line::of(data) == Line::Runs => rle::read,

@@ -259,6 +259,7 @@ fn every_pattern_of_a_file_is_found_with_its_own_name() {
         ("!Name: A\nO\n\nO\n\n!B\nOOO!Name: C\nOOOO", "1 A2, 6 3, 7 C4"),
         ("xs4_33\nnonsense\n\nxp2_7 12\n", "1 4, 2 error, 4 3"),
         ("\"apgcode\",\"occurrences\"\n\"xs4_33\",\"9\"\n\"ov_p2\",\"1\"", "2 4, 3 error"),
+        (",apgcode,count\n0,\" xs4_33 \",9\n,,\n1,xp2_7,3", "2 4, 4 3"),
         ("# Ships\n5, B3/S23, 1, 1, 4, bo$2bo$3o!\n4, B2/S, 1, 0, 1, o$bo$bo$o!", "1 5, 3 4"),
         ("A: B:Guy:B3/S23:B38/S238:4/2:1:1:3:3:bo$2bo$3o!\n::B2/S:B2/S:1:1:0:2:4:o$bo$bo$o!", "1 A: B5, 2 4"),
         (
