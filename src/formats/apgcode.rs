@@ -21,7 +21,9 @@ fn fields(line: &str) -> impl Iterator<Item = &str> {
 
 /// The code of a line that has only numbers before it, such as a count or a rank.
 pub(crate) fn code_in(line: &str) -> Option<&str> {
-    fields(line).find(|field| !field.bytes().all(|byte| byte.is_ascii_digit())).filter(|field| is_apgcode(field))
+    fields(line)
+        .find(|field| !field.bytes().all(|byte| byte.is_ascii_digit()))
+        .filter(|field| is_apgcode(field))
 }
 
 /// Whether `line` is a row of a census that has the names of the columns, or no values at all.

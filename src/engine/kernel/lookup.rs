@@ -79,28 +79,34 @@ impl Lookup {
             choices: Bytes64::from_fn(|cells| 1 << (cells % 8)),
         }
     }
+
+    /// The next generation of the middle two of these four rows.
+    #[inline(always)]
+    fn next_pair<S: Simd, V: Rows<S>>(&self, mut rows: [V; 4], is_odd: bool) -> [V; 2] {
+        let (simd, outcomes) = (rows[0].token(), &self.outcomes[usize::from(is_odd)]);
+        let (choices, mut bit) = (self.choices.load::<S, V>(simd), V::ByteVector::splat(simd, 1));
+        let mut next = [V::ByteVector::splat(simd, 0); 2];
+        // Each round looks at the lowest three cells of each byte, and then moves the rows along.
+        for _ in 0..8 {
+            let [over, upper, lower, under] = each!(v => rows[v] & 0x0707_0707);
+            let pair = (upper << 3 | lower).to_bytes();
+            next = each!(half in [0, 1] => {
+                let third = choices.swizzle_dyn_within_blocks([over, under][half].to_bytes());
+                let lives = (outcomes[half].pick::<S, V>(pair) & third).simd_eq(third);
+                lives.select(next[half] + bit, next[half])
+            });
+            (rows, bit) = (each!(v => rows[v] >> 1), bit + bit);
+        }
+        // The cell in the middle of those three is one place higher than the bit that was set for it.
+        each!(half in [0, 1] => V::from_bytes(next[half]) << 1)
+    }
 }
 
 impl Logic for Lookup {
     #[inline(always)]
     fn step<S: Simd, V: Rows<S>>(&self, rows: [V; 4], is_odd: bool) -> [V; 4] {
-        let (simd, outcomes) = (rows[0].token(), &self.outcomes[usize::from(is_odd)]);
-        let choices = self.choices.load::<S, V>(simd);
-        let mut next = [V::ByteVector::splat(simd, 0); 4];
-        // The highest bit of each byte comes first, and is shifted into place as the others follow.
-        for bit in (0..8).rev() {
-            let triples =
-                each!(v => (if bit == 0 { rows[v] << 1 } else { rows[v] >> (bit - 1) }) & 0x0707_0707);
-            let chosen = each!(v => V::from_bytes(choices.swizzle_dyn_within_blocks(triples[v].to_bytes())));
-            let pairs = each!(pair in [0, 1] => (triples[2 * pair] << 3 | triples[2 * pair + 1]).to_bytes());
-            let thirds = [above(&chosen, 0), chosen[2], chosen[1], below(&chosen, 3)];
-            for v in 0..4 {
-                let third = thirds[v].to_bytes();
-                let lives = (outcomes[v % 2].pick::<S, V>(pairs[v / 2]) & third).simd_eq(third);
-                let doubled = next[v] + next[v];
-                next[v] = lives.select(doubled + 1, doubled);
-            }
-        }
-        each!(v => V::from_bytes(next[v]))
+        let [first, second] = self.next_pair([above(&rows, 0), rows[0], rows[1], rows[2]], is_odd);
+        let [third, fourth] = self.next_pair([rows[1], rows[2], rows[3], below(&rows, 3)], is_odd);
+        [first, second, third, fourth]
     }
 }

@@ -61,18 +61,18 @@ pub(crate) struct Kernel {
 #[derive(Clone)]
 enum AnyLogic {
     Life,
-    Totalistic(Totalistic),
+    Moore(Totalistic<true>),
+    FewerNeighbours(Totalistic<false>),
     Lookup(Box<Lookup>),
 }
 
 impl Kernel {
     pub fn new(rule: &Rule, instructions: Level) -> Self {
         let phases = rule.phases();
-        let logic = match phases == [Table::LIFE; 2] {
-            true => AnyLogic::Life,
-            false => Totalistic::new(&phases)
-                .map_or_else(|| AnyLogic::Lookup(Lookup::new(&phases).into()), AnyLogic::Totalistic),
-        };
+        let logic = ((phases == [Table::LIFE; 2]).then_some(AnyLogic::Life))
+            .or_else(|| Totalistic::new(&phases).map(AnyLogic::Moore))
+            .or_else(|| Totalistic::new(&phases).map(AnyLogic::FewerNeighbours))
+            .unwrap_or_else(|| AnyLogic::Lookup(Lookup::new(&phases).into()));
         Self { instructions, logic }
     }
 
@@ -116,7 +116,10 @@ impl Kernel {
     fn step(&self, windows: &mut [Window], burst: Burst) {
         match &self.logic {
             AnyLogic::Life => dispatch!(self.instructions, simd => step_all(simd, &Life, windows, burst)),
-            AnyLogic::Totalistic(logic) => {
+            AnyLogic::Moore(logic) => {
+                dispatch!(self.instructions, simd => step_all(simd, logic, windows, burst))
+            }
+            AnyLogic::FewerNeighbours(logic) => {
                 dispatch!(self.instructions, simd => step_all(simd, logic, windows, burst))
             }
             AnyLogic::Lookup(logic) => {

@@ -94,8 +94,8 @@ impl Tile {
     #[inline(always)]
     pub(super) fn take<S: Simd>(&mut self, simd: S, window: &Window, before: &Self) -> Option<u32x8<S>> {
         let halves = each!(half in [0, 1] => {
-            let cells = Self(*window).half(simd, half) & COLUMNS;
-            with_margins(cells, cells.rotate_elements_left::<6>(), cells.rotate_elements_right::<6>())
+            let lanes = (Self(*window).half(simd, half) & COLUMNS).to_array();
+            u32x16::load_array(simd, each!(from in [6, 1, 2, 3, 4, 5, 6, 1, 14, 9, 10, 11, 12, 13, 14, 9] => lanes[from]))
         });
         let (even, odd) = (halves[0] ^ before.half(simd, 0) | halves[1] ^ before.half(simd, 1)).split();
         *self = bytemuck::cast([halves[0].to_array(), halves[1].to_array()]);

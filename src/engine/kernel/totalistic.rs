@@ -17,8 +17,9 @@ use fearless_simd::Simd;
 /// A function of two bits. Its bit 2 x cell + ones is the value for those.
 type Term = u8;
 
+/// The Moore neighbourhood is the usual one, and its code is faster for being compiled on its own.
 #[derive(Clone)]
-pub(super) struct Totalistic {
+pub(super) struct Totalistic<const IS_MOORE: bool> {
     counted: Neighbourhood,
     /// From an even generation, and from an odd one.
     terms: [[Term; 5]; 2],
@@ -32,9 +33,10 @@ fn terms([birth, survival]: [u16; 2]) -> [Term; 5] {
     [at_0, at_0 ^ at_2, at_0 ^ at_4, at_0 ^ at_2 ^ at_4 ^ at_6, last]
 }
 
-impl Totalistic {
+impl<const IS_MOORE: bool> Totalistic<IS_MOORE> {
     pub fn new(phases: &[Table; 2]) -> Option<Self> {
-        [MOORE, HEXAGONAL, VON_NEUMANN].into_iter().find_map(|counted| {
+        let choices: &[_] = if IS_MOORE { &[MOORE] } else { &[HEXAGONAL, VON_NEUMANN] };
+        choices.iter().find_map(|&counted| {
             let [even, odd] = phases.map(|table| table.counts_among(counted));
             Some(Self { counted, terms: [terms(even?), terms(odd?)] })
         })
@@ -63,14 +65,14 @@ fn evaluate<S: Simd, V: Rows<S>>(term: Term, cells: [V; 4], ones: [V; 4]) -> [V;
     }
 }
 
-impl Logic for Totalistic {
+impl<const IS_MOORE: bool> Logic for Totalistic<IS_MOORE> {
     #[inline(always)]
     fn step<S: Simd, V: Rows<S>>(&self, rows: [V; 4], is_odd: bool) -> [V; 4] {
         let (west, east, none) =
             (each!(v => rows[v] << 1), each!(v => rows[v] >> 1), V::splat(rows[0].token(), 0));
         // What each row adds to the counts of the row below it, and to those of the row above.
         let [downward, upward] = match self.counted {
-            MOORE => [each!(v => add(west[v], east[v], rows[v])); 2],
+            _ if IS_MOORE => [each!(v => add(west[v], east[v], rows[v])); 2],
             HEXAGONAL => [each!(v => add(west[v], none, rows[v])), each!(v => add(none, east[v], rows[v]))],
             _ => [each!(v => [rows[v], none]); 2],
         };
@@ -92,10 +94,10 @@ impl Logic for Totalistic {
         let next = each!(v => next[v] ^ term[v] & twos[v]);
         let term = evaluate(a, rows, ones);
         let next = each!(v => next[v] ^ term[v]);
-        if e == 0 {
+        if !IS_MOORE || e == 0 {
             return next;
         }
-        let term = evaluate(e, rows, rows);
-        each!(v => next[v] ^ term[v] & eights[v])
+        let [if_dead, if_alive] = [e & 1, e >> 3].map(|bit| u32::from(bit).wrapping_neg());
+        each!(v => next[v] ^ (rows[v] & (if_dead ^ if_alive) ^ if_dead) & eights[v])
     }
 }

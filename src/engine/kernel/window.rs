@@ -7,6 +7,7 @@ use super::bits::{Rows, is_wide};
 use super::burst::Burst;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u32x8, u32x16};
+use std::mem::MaybeUninit;
 
 /// This many windows are made, stepped and put away together, which keeps them in the nearest cache.
 pub(super) const WINDOWS_AT_ONCE: usize = 8;
@@ -69,6 +70,9 @@ fn run<S: Simd, V: Rows<S>>(logic: &impl Logic, mut rows: [V; 4], burst: Burst) 
 
 #[inline(always)]
 pub(super) fn step_all<S: Simd>(simd: S, logic: &impl Logic, windows: &mut [Window], burst: Burst) {
+    // The compiler aligns the stack only for a variable that asks for it. Otherwise half of the vectors that do
+    // not fit in registers would straddle two cache lines.
+    std::hint::black_box(&MaybeUninit::<Window>::uninit());
     if const { !is_wide::<S>() } {
         for window in windows {
             *window = Window::of(run(logic, window.load(simd), burst));

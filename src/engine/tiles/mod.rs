@@ -12,6 +12,7 @@ pub(super) use convert::{count_blocks, fits_field};
 use super::advance::{Advance, Halt, Order, Workspace};
 use super::kernel::{Burst, TILE_GENERATIONS, Tile, TileBatch};
 use super::state::State;
+use super::threads::with_threads_awake;
 use crate::budget::Stopped;
 use border::Border;
 use bytemuck::Zeroable;
@@ -79,6 +80,7 @@ fn run(
             |field: &Field| (field.busy_tiles() * kernel.cost() / tuning.tiles_per_thread) as usize;
         let pool = (useful_threads(field) > 1).then(|| threads.start()).flatten();
         let (most_threads, mut now) = (pool.map_or(1, |pool| pool.current_num_threads()), budget.now());
+        let helpers = useful_threads(field).saturating_sub(1);
         let (pause_at, mut uncounted_tiles) = (now + PAUSE_INTERVAL, 0);
         let mut run_until_pause = || {
             loop {
@@ -99,7 +101,7 @@ fn run(
             }
         };
         match pool {
-            Some(pool) => pool.install(run_until_pause),
+            Some(pool) => with_threads_awake(pool, helpers, run_until_pause),
             None => run_until_pause(),
         }
         workspace.check(|| passes.generations_done.into())?;
