@@ -63,7 +63,7 @@ impl Gauge {
         Ok(())
     }
 
-    /// It is near 0 for a bounded population, 1 for linear growth and 2 for quadratic growth.
+    /// The exponent is near 0 for a bounded population, 1 for linear growth and 2 for quadratic growth.
     pub fn exponent(&self) -> Option<f64> {
         let [first, .., last] = self.looks.last_chunk::<{ DOUBLINGS * LOOKS_PER_DOUBLING + 1 }>()?;
         Some((last[1] - first[1]) / (last[0] - first[0]))

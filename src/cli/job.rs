@@ -13,7 +13,7 @@ use std::time::Duration;
 pub struct Keeper<'a> {
     path: &'a Path,
     checkpoint: Checkpoint,
-    /// It is handed over when the run starts, so that its memory can be freed.
+    /// The saved generation. It is handed over when the run starts, so that its memory can be freed.
     pub found: Option<Pattern>,
     found_generation: BigUint,
     pub is_resumed: bool,

@@ -13,6 +13,9 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::time::Duration;
 
+/// A longer jump that does not fit in memory is not tried in shorter ones, because those would never end.
+const LONGEST_SHORTENED_LOG2: usize = 32;
+
 pub(super) struct Driver {
     hashlife: Hashlife,
     streamlife: Streamlife,
@@ -71,6 +74,7 @@ impl Driver {
         let (budget, step) = (workspace.budget.clone(), Step::toward(remaining, longest_log2));
         let (started, work_before, sweep_before) = (budget.now(), budget.work(), workspace.sweep_work);
         let is_shortest = step.log2 == KERNEL_STEP_LOG2;
+        let may_shorten = engine != Engine::Tiles && !is_shortest && step.log2 <= LONGEST_SHORTENED_LOG2;
         let allowance = Allowance {
             work_limit: if is_shortest { u64::MAX } else { work_before.saturating_add(work) },
             deadline: seconds.map(|seconds| started + Duration::from_secs_f64(seconds)),
@@ -83,6 +87,7 @@ impl Driver {
         let jump = runner.jump(workspace, &Order { start, is_odd, remaining, longest_log2, allowance });
         let outcome = match &jump {
             Ok(next) => Outcome::Arrived { generations: to_f64(&(&next.generation - &start.generation)) },
+            Err(Halt::Stopped(Stopped::OutOfMemory { .. })) if may_shorten => Outcome::OutOfMemory,
             Err(Halt::Stopped(stopped)) => return Err(*stopped),
             Err(Halt::GaveUp { progress_log2 }) => {
                 Outcome::GaveUp { generations_log2: (step.generations().bits() - 1) as f64 + progress_log2 }

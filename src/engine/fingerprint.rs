@@ -79,7 +79,7 @@ impl Point {
     }
 }
 
-/// F at both points. The first word has `KNOWN` set, unless the node is empty or has not been seen.
+/// The sums F(a, b) and F(a^-2, b^-2) over the live cells of `state`. The first word has `KNOWN` set, unless the node is empty or has not been seen.
 type Sums = [u64; 2];
 const KNOWN: u64 = 1 << 63;
 
@@ -124,7 +124,7 @@ impl<const USE: usize> Fingerprints<USE> {
         Self { bases, points: None, fresh: Vec::new() }
     }
 
-    /// F at both points.
+    /// The sums F(a, b) and F(a^-2, b^-2) over the live cells of `state`.
     pub fn sums(&mut self, workspace: &mut Workspace, state: &State) -> Result<[u64; 2], Stopped> {
         const WORK_PER_NEW_NODE: u64 = 2;
         let (sums, new_nodes) = workspace.heap.with_room(|heap| {

@@ -275,6 +275,15 @@ fn a_small_memory_limit_gives_the_same_cells() {
 }
 
 #[test]
+fn a_jump_that_does_not_fit_is_taken_in_shorter_ones() {
+    let chaos = Pattern::builtin("acorn").unwrap().with_rule("B2/S".parse().unwrap());
+    let [tight, ample] =
+        [with(Some(Engine::Hashlife), 1).with_memory_bytes(8 << 20), with(Some(Engine::Tiles), 1)]
+            .map(|limits| crate::run(&chaos, &512u16.into(), &limits).unwrap());
+    assert!(tight == ample);
+}
+
+#[test]
 fn a_pattern_that_outgrows_its_memory_stops() {
     let chaos = "bo$3bo$2o2b3o!".parse::<Pattern>().unwrap().with_rule("B2/S".parse().unwrap());
     let tight = Limits { memory_bytes: Some(7 << 20), ..Limits::default() };

@@ -21,7 +21,7 @@ pub(crate) struct Heading {
     pub budget: Budget,
     note_memory: Reservation,
     rule: Option<Rule>,
-    /// It is known once the file has named a rule.
+    /// The highest cell state of the file's own rule, once the file has named one.
     highest_state: Option<u8>,
     pub corner: Option<[BigInt; 2]>,
     /// The size that an RLE header states, which places a pattern without a `corner` on a bounded grid.

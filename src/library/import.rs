@@ -27,7 +27,7 @@ pub struct Summary {
     pub unchanged: u64,
     pub refused: u64,
     pub skipped: u64,
-    /// Of the stored and the unchanged, like `fates`: those with no fate, or with something left out.
+    /// How many stored or unchanged entries have no fate, or had something left out. `fates` counts the same two kinds.
     pub unfinished: u64,
     pub fates: BTreeMap<String, u64>,
 }
@@ -77,7 +77,8 @@ pub fn import(
     let (jobs, each) = limits.clone().with_memory_bytes(memory).split_among_jobs(LEAST_JOB_BYTES);
     let selection =
         Selection { most_bytes: each.memory_limit() / 4, library: path.canonicalize()?, ..selection.clone() };
-    // Those that still hold are found again. Other shards may share the library, and theirs would not be.
+    // Old refusals are dropped, since those that still hold will be found again. A shard keeps them, because
+    // some may belong to other shards.
     if selection.shard.count == 1 {
         selection.roots.iter().try_for_each(|root| library.forget_refusals(&source_of(root)))?;
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 /// What the source of a built-in pattern starts with.
 pub(super) const BUILTIN: &str = "builtin:";
 
-/// That a row's source is the parameter, or lies in that folder or archive.
+/// A condition in SQL: the row's source is the parameter, or lies in the folder or archive that the parameter names.
 pub(super) const IS_UNDER: &str =
     r"instr(replace(source, '\', '/') || '/', rtrim(replace(?, '\', '/'), '/') || '/') = 1";
 

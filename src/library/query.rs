@@ -157,7 +157,7 @@ impl Library {
             .collect::<Result<_, _>>()?)
     }
 
-    /// Those of `ids` that are still there.
+    /// The entries with these `ids`. One that has been removed in the meantime is left out.
     pub fn entries(&self, ids: &[i64]) -> impl Iterator<Item = Result<Found, LibraryError>> {
         let entry = |id: &i64| {
             let mut query =

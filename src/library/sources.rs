@@ -34,13 +34,13 @@ pub struct Source {
 
 #[derive(Clone)]
 pub struct Selection {
-    /// Absolute.
+    /// The files, folders and archives to import, as absolute paths.
     pub roots: Vec<PathBuf>,
     pub builtin: bool,
-    /// Absolute. It is never opened here, since closing it again would drop SQLite's locks.
+    /// The absolute path of the library. It is never opened here, since closing it again would drop SQLite's locks.
     pub library: PathBuf,
     pub shard: Shard,
-    /// For one file. At 0 nothing is read, which is enough for counting.
+    /// The most bytes that one file may have. At 0 nothing is read, which is enough for counting.
     pub most_bytes: u64,
 }
 

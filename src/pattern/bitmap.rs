@@ -176,7 +176,7 @@ impl Bitmap {
         self.0.iter_mut().for_each(|word| word.label = new_label(word.label));
     }
 
-    /// Word by word.
+    /// The live cells, in the order of their words and not of their rows.
     pub fn points(&self) -> impl Iterator<Item = Point> {
         self.0.iter().flat_map(Word::points)
     }

@@ -4,6 +4,7 @@ mod bitmap;
 mod builder;
 mod cell_list;
 mod count;
+#[cfg(feature = "cli")]
 mod density;
 pub(crate) mod node;
 mod numbering;
@@ -22,6 +23,7 @@ pub(crate) use builder::Builder;
 pub(crate) use cell_list::CellList;
 pub use count::{CountError, parse_count};
 pub(crate) use count::{MAX_LEVEL, parse_integer};
+#[cfg(feature = "cli")]
 pub(crate) use density::Densities;
 pub(crate) use numbering::Numbering;
 pub(crate) use point::{Area, Cell, Orientation, Point, hexagonal_turns};

@@ -96,7 +96,7 @@ pub fn cells(count: impl std::fmt::Display) -> String {
     format!("{count} cell{}", if count == "1" { "" } else { "s" })
 }
 
-/// Minus infinity for zero.
+/// The base-2 logarithm, which is minus infinity for zero.
 pub fn log2(value: &BigUint) -> f64 {
     let shift = value.bits().saturating_sub(64);
     (value >> shift).to_f64().unwrap_or(0.0).log2() + shift as f64

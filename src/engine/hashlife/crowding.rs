@@ -7,7 +7,8 @@ use std::time::Duration;
 
 /// A team is judged after this much time together.
 const WINDOW: Duration = Duration::from_millis(20);
-/// It is crowded if its threads had a core for less than this share of that time. Waiting threads spin.
+/// A team is crowded if its threads had a core for less than this share of the window. A thread that waits
+/// for another spins, so its time counts.
 const LEAST_BUSY: f64 = 0.7;
 /// A break lasts this many times what the try before it has lost.
 const BREAK_TO_LOSS: u32 = 8;

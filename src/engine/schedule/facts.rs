@@ -37,6 +37,8 @@ pub(crate) enum Outcome {
     },
     /// The engine's tables ran out of room, and its work is lost.
     Overflowed,
+    /// What the jump had in hand did not fit in memory, even with all memos dropped.
+    OutOfMemory,
     /// The engine cannot take the pattern.
     Unfit,
 }

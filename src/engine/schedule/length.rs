@@ -62,6 +62,9 @@ impl Length {
                 self.longest_log2 = Some((generations_log2 as usize).clamp(SHORTEST_LOG2, shorter_log2));
             }
             Outcome::Overflowed => self.longest_log2 = Some(shorter_log2),
+            Outcome::OutOfMemory => {
+                self.longest_log2 = Some((measurement.length_log2 / 2).max(SHORTEST_LOG2))
+            }
             Outcome::Unfit => {}
         }
         self.spent_work = 0;

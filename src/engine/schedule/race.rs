@@ -96,6 +96,8 @@ impl Race {
             }
             Outcome::GaveUp { generations_log2 } => self.turn.partial_generations = generations_log2.exp2(),
             Outcome::Overflowed => {}
+            // A rival may need less.
+            Outcome::OutOfMemory => self.turn.length_seconds = 0.0,
             Outcome::Unfit => {
                 self.rest(engine);
                 // Hashlife can take any pattern.

@@ -4,7 +4,7 @@ use crate::engine::heap::{NodeTable, Slab, SpareIds};
 use crate::engine::prefetch::prefetch;
 use crate::pattern::node::{NodeId, Quadrants};
 
-/// One thing for each layer.
+/// A value for each of the two layers of a state.
 pub(super) type Pair<T> = [T; 2];
 
 const UNKNOWN: Pair<NodeId> = [NodeId(u32::MAX); 2];

@@ -6,7 +6,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use std::fmt;
 
-/// Golly's limit too.
+/// The longest side that a grid may have. Golly has the same limit.
 const MAX_SIZE: i64 = 2_000_000_000;
 
 /// A column and a row, counted from the grid's top-left cell.

@@ -26,7 +26,7 @@ use std::str::FromStr;
 pub struct Rule {
     pub(crate) table: Table,
     pub(crate) grid: Option<Grid>,
-    /// It is above 1 if the rule was spelt with `History` or `Super`. Only reading a file looks at it.
+    /// The highest cell state is above 1 if the rule was spelt with `History` or `Super`. Only reading a file looks at it.
     pub(crate) highest_state: u8,
 }
 
