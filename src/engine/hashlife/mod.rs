@@ -36,6 +36,12 @@ pub(super) struct Hashlife {
     frame_memory: Reservation,
 }
 
+/// A young job pauses more often, because its turns are short and the clock is read only at a pause.
+fn lookups_to_pause(Workspace { tuning, budget, .. }: &Workspace) -> u64 {
+    const FEWEST: u64 = 1 << 15;
+    (budget.work() / 8).max(FEWEST).min(tuning.lookups_per_pause)
+}
+
 impl Advance for Hashlife {
     fn jump(&mut self, workspace: &mut Workspace, order: &Order) -> Result<State, Halt> {
         let start = &order.start.united(&mut workspace.heap, &workspace.budget)?;
@@ -100,10 +106,12 @@ impl Hashlife {
                 // A thread outside the pool would fall asleep at every pause.
                 return pool.install(|| self.run_together(workspace, Some(pool), level, allowance));
             }
-            if self.review_if_due(workspace, level)? && allowance.is_spent(&workspace.budget) {
+            let is_under_way =
+                self.review_if_due(workspace, level)? || workspace.budget.work() > alone_until_work;
+            if is_under_way && allowance.is_spent(&workspace.budget) {
                 return Err(self.give_up(workspace));
             }
-            self.team.run(workspace, None, lookups.min(workspace.tuning.lookups_per_pause));
+            self.team.run(workspace, None, lookups.min(lookups_to_pause(workspace)));
             self.unblock(workspace)?;
         }
         Ok(())
@@ -123,7 +131,7 @@ impl Hashlife {
             if is_held_up || allowance.is_spent(&workspace.budget) {
                 return Err(self.give_up(workspace));
             }
-            self.team.run(workspace, pool, workspace.tuning.lookups_per_pause);
+            self.team.run(workspace, pool, lookups_to_pause(workspace));
             self.unblock(workspace)?;
             self.review_if_due(workspace, level)?;
         }
