@@ -52,8 +52,8 @@ pub(super) struct Race {
     leader: Engine,
     /// The rate of the leader's last turn.
     leading_rate: f64,
-    /// While tiles lead, this is how many times their rate fell in their last turn, as the pattern grew.
-    slowdown: f64,
+    /// The rate of the leader's turn before that one, or 0 if it has had only one.
+    earlier_rate: f64,
     elapsed_seconds: f64,
     /// For each engine, the elapsed time before which it gets no trial.
     rests_until: [f64; ENGINES.len()],
@@ -67,7 +67,7 @@ impl Default for Race {
             turn: Turn::new(Engine::Hashlife, SHORTEST_TURN_SECONDS, 0.0),
             leader: Engine::Hashlife,
             leading_rate: 0.0,
-            slowdown: 1.0,
+            earlier_rate: 0.0,
             elapsed_seconds: 0.0,
             rests_until: [0.0; ENGINES.len()],
             unfinished_seconds: [0.0; ENGINES.len()],
@@ -154,26 +154,35 @@ impl Race {
         let (engine, rate) = (self.turn.engine, self.turn.rate());
         // A trial shows an engine cold. This is how its later rate is expected to compare.
         let promise = match engine {
-            Engine::Hashlife => self.slowdown,
+            Engine::Hashlife => self.slowdown(),
             // It starts slowest, while it sorts the streams and learns their lanes.
             Engine::Streamlife => 2.0,
-            // They learn nothing, so they get no faster while their rivals do.
-            Engine::Tiles => 0.5,
+            // They learn nothing, so they must be well ahead of a rival that is still getting faster.
+            Engine::Tiles if self.leading_rate > 1.25 * self.earlier_rate => 0.5,
+            Engine::Tiles => 1.0,
         };
         let leads = engine == self.leader || rate * promise > self.leading_rate;
         if engine != self.leader {
             self.rest(if leads { self.leader } else { engine });
         }
         if leads {
-            let has_slowed = engine == Engine::Tiles && self.leader == engine;
-            self.slowdown = if has_slowed { (self.leading_rate / rate).clamp(1.0, 4.0) } else { 1.0 };
+            self.earlier_rate = if self.leader == engine { self.leading_rate } else { 0.0 };
             (self.leader, self.leading_rate) = (engine, rate);
+        }
+    }
+
+    /// While tiles lead, this is how many times their rate fell in their last turn, as the pattern grew.
+    fn slowdown(&self) -> f64 {
+        if self.leader == Engine::Tiles {
+            (self.earlier_rate / self.leading_rate).clamp(1.0, 4.0)
+        } else {
+            1.0
         }
     }
 
     /// The length of a trial, if one is worth it. The same goes for the next two functions.
     fn hashlife_trial(&self, survey: &impl Survey) -> Option<f64> {
-        let seconds_to_go = survey.generations_left() / self.leading_rate * self.slowdown;
+        let seconds_to_go = survey.generations_left() / self.leading_rate * self.slowdown();
         let seconds =
             (HASHLIFE_SHARE * seconds_to_go.max(self.elapsed_seconds)).min(self.elapsed_seconds / 2.0);
         (seconds >= SHORTEST_TURN_SECONDS).then_some(seconds)
@@ -196,12 +205,10 @@ impl Race {
         (is_due && is_cheap && survey.share_of_crossings() >= LEAST_CROSSINGS).then_some(seconds)
     }
 
-    /// The speed of the tiles can be foretold from their number.
+    /// The tiles get a trial if they would keep up with the leader even if none of them could be skipped.
     fn tile_trial(&self, survey: &impl Survey) -> Option<f64> {
         /// Spreading a block out and gathering it up again takes this long.
         const CONVERSION_SECONDS: f64 = 0.5e-6;
-        /// The forecast must be this many times the leader's rate.
-        const LEAST_GAIN: f64 = 3.0;
         /// Hashlife passes what it learns on to other states that go the same way, which tiles cannot. That
         /// outweighs their speed at first, unless there are more blocks than this.
         const MOST_SHARED_BLOCKS: f64 = 8192.0;
@@ -209,7 +216,7 @@ impl Race {
         let seconds_per_block = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * block_seconds;
         // One conversion serves a whole jump, which is some multiple of the time so far.
         let jump = left.min(self.leading_rate * 32.0 * self.elapsed_seconds).min(f64::from(u32::MAX));
-        let mut most_blocks = jump / self.leading_rate / LEAST_GAIN / seconds_per_block(jump);
+        let mut most_blocks = jump / self.leading_rate / seconds_per_block(jump);
         if self.elapsed_seconds < LONGEST_HEAD_START_SECONDS && !survey.is_memory_tight() {
             most_blocks = most_blocks.min(self.elapsed_seconds / HASHLIFE_SHARE / seconds_per_block(left));
         }
