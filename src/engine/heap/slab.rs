@@ -18,8 +18,9 @@ const HUGE_PAGE_BYTES: usize = 2 << 20;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Refused;
 
+#[expect(dead_code, reason = "it owns what `start` points to, and only Linux ever looks inside")]
 enum Backing<T> {
-    Heap(#[expect(dead_code, reason = "it owns what `start` points to")] Vec<T>),
+    Heap(Vec<T>),
     Mapped(MmapMut),
 }
 
@@ -28,6 +29,7 @@ pub(crate) struct Slab<T> {
     /// The start of `backing`, which holds at least `len` initialised items.
     start: NonNull<T>,
     len: usize,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "it is there to be dropped"))]
     backing: Backing<T>,
 }
 
