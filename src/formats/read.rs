@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub struct ReadOptions {
     /// Replaces the file's own rule, even one that is not supported.
     pub rule: Option<Rule>,
-    /// The most memory that reading may take. The default is that of [`Limits`](crate::Limits).
+    /// The most memory that reading may take. The default is that of [`Limits`].
     pub memory_bytes: Option<u64>,
 }
 

@@ -46,6 +46,7 @@ pub(crate) struct Densities<'a> {
 
 impl<'a> Densities<'a> {
     /// What `rows` takes for each pixel, with the node that may stand there and its parent.
+    #[cfg(feature = "cli")]
     pub const BYTES_PER_PIXEL: usize = size_of::<f32>() + 2 * size_of::<Placed<i64>>();
 
     pub fn new(

@@ -4,7 +4,6 @@ mod bitmap;
 mod builder;
 mod cell_list;
 mod count;
-#[cfg(feature = "cli")]
 mod density;
 pub(crate) mod node;
 mod numbering;
