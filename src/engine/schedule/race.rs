@@ -216,7 +216,10 @@ impl Race {
         let seconds_per_block = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * block_seconds;
         // One conversion serves a whole jump, which is some multiple of the time so far.
         let jump = left.min(self.leading_rate * 32.0 * self.elapsed_seconds).min(f64::from(u32::MAX));
-        let mut most_blocks = jump / self.leading_rate / seconds_per_block(jump);
+        // On the way to a far goal Hashlife is likely to take off, so there the tiles must promise more.
+        let is_far = left / self.leading_rate > self.elapsed_seconds / HASHLIFE_SHARE;
+        let least_gain = if is_far { 3.0 } else { 1.0 };
+        let mut most_blocks = jump / self.leading_rate / least_gain / seconds_per_block(jump);
         if self.elapsed_seconds < LONGEST_HEAD_START_SECONDS && !survey.is_memory_tight() {
             most_blocks = most_blocks.min(self.elapsed_seconds / HASHLIFE_SHARE / seconds_per_block(left));
         }
