@@ -73,7 +73,7 @@ pub use analysis::{
 pub use board::{Board, BoardError};
 pub use budget::{Budget, Engine, Limits, Progress, Reservation, Stopped};
 #[doc(hidden)]
-pub use formats::{Collection, Destination, Piece};
+pub use formats::{Collection, Destination, Piece, Pipe};
 pub use formats::{Format, ReadError, ReadOptions, Warning, WriteError, replace_file};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::Ratio;

@@ -3,6 +3,7 @@
 use crate::budget::{Budget, Stopped};
 use num_bigint::BigUint;
 use num_integer::Integer;
+use num_prime::PrimalityTestConfig;
 use num_prime::nt_funcs::{factorize64, is_prime, primes};
 use num_traits::{One, ToPrimitive, Zero};
 
@@ -35,7 +36,8 @@ pub(super) fn easy_factors(number: &BigUint) -> Vec<Factor> {
     small_primes.extend(rest.to_u64().into_iter().flat_map(|rest| factorize64(rest).into_keys()));
     small_primes.dedup();
     let large = rest.to_u64().is_none().then(|| Factor {
-        is_prime: rest.bits() <= MOST_BITS_TO_SPLIT && is_prime(&rest, None).probably(),
+        is_prime: rest.bits() <= MOST_BITS_TO_SPLIT
+            && is_prime(&rest, Some(PrimalityTestConfig::strict())).probably(),
         value: rest,
     });
     large
@@ -88,6 +90,13 @@ pub(super) fn lcm_up_to<T: Integer + Copy>(mut numbers: impl Iterator<Item = T>,
 mod tests {
     use super::*;
     use crate::pattern::parse_count;
+
+    #[test]
+    fn a_strong_pseudoprime_is_not_taken_for_a_prime() {
+        // It passes the Miller-Rabin test for every prime base up to 41.
+        let factors = easy_factors(&parse_count("1287836182261*2575672364521").unwrap());
+        assert!(factors.iter().all(|factor| !factor.is_prime));
+    }
 
     #[test]
     fn splitting_ends_in_the_primes() {

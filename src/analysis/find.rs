@@ -4,7 +4,7 @@ use super::fate::Fate;
 use super::search::find_fate;
 use super::simulation::generations;
 use crate::budget::{Budget, Limits, Reservation, Stopped};
-use crate::pattern::{CellList, Orientation, Pattern, Rule, Sieve};
+use crate::pattern::{CellList, Orientation, Pattern, Point, Rule, Sieve};
 use ahash::AHashSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
@@ -33,6 +33,7 @@ pub enum NeedleError {
 struct Variant {
     phase: u64,
     orientation: Orientation,
+    size: Point,
     sieve: Sieve,
 }
 
@@ -118,7 +119,12 @@ impl Needle {
                     CellList::sorted(budget.map(&cells, |&cell| orientation.place(cell, area))?, budget)?;
                 if !shapes.contains(&shape) {
                     memory.grow(bytes / 2)?;
-                    variants.push(Variant { phase, orientation, sieve: Sieve::new(&shape, budget)? });
+                    variants.push(Variant {
+                        phase,
+                        orientation,
+                        size: orientation.of_size(area.size()),
+                        sieve: Sieve::new(&shape, budget)?,
+                    });
                     shapes.insert(shape);
                 }
             }
@@ -126,12 +132,26 @@ impl Needle {
         Ok(Self { variants, _memory: memory })
     }
 
-    /// The time this takes follows the size of the pattern's quadtree, and not its population.
+    /// The time this takes follows the size of the pattern's quadtree, and not its population. On a bounded grid, a match
+    /// may lie across an edge that is joined to another, and the cells that touch it there count.
     pub fn find_in(&self, pattern: &Pattern, limits: &Limits) -> Result<Matches, Stopped> {
         let budget = Budget::new(limits);
         let (mut found, mut memory) = (Vec::new(), budget.reservation());
-        for Variant { phase, orientation, sieve } in &self.variants {
-            let places = sieve.places_in(pattern, &budget)?;
+        let grid = pattern.rule.grid;
+        let fits = |it: &&Variant| {
+            grid.is_none_or(|grid| {
+                grid.size.iter().zip(it.size.axes()).all(|(&side, own)| side == 0 || own <= side)
+            })
+        };
+        let margin =
+            self.variants.iter().filter(fits).map(|variant| variant.size.length()).max().unwrap_or(0);
+        let unrolled = grid.map(|grid| pattern.unrolled(grid, margin, &budget)).transpose()?;
+        for Variant { phase, orientation, size, sieve } in self.variants.iter().filter(fits) {
+            let mut places = sieve.places_in(unrolled.as_ref().unwrap_or(pattern), &budget)?;
+            if let Some(grid) = grid {
+                places =
+                    places.inside(&pattern.grid_window(grid, [0, grid.first_row_for(size.y)], 0), &budget)?;
+            }
             if !places.is_empty() {
                 memory.grow(places.tree.scan_bytes())?;
                 found.push((*phase, *orientation, places));

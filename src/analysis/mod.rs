@@ -1,5 +1,6 @@
 //! Questions about a pattern. Each returns a plain result.
 
+mod atlas;
 mod baby_giant;
 mod check;
 mod course;

@@ -290,3 +290,23 @@ fn each_call_of_a_session_has_its_own_limits() {
     let later = session.run(&seeds, &40u8.into(), &Limits::default()).unwrap();
     assert_eq!(naive::cells(&later), naive::run(&naive::cells(&seeds), seeds.rule(), 40));
 }
+
+#[test]
+fn both_provers_give_one_generation_from_which_growth_is_regular() {
+    use super::forecast::{Conclusion, Prover};
+    for name in ["gosper-glider-gun", "simkin-glider-gun", "puffer-train"] {
+        let (pattern, budget) = (Pattern::builtin(name).unwrap(), Budget::new(&Limits::default()));
+        let (mut universe, origin) =
+            crate::engine::Universe::of(&pattern, crate::engine::Purpose::Search, &budget, Tuning::default())
+                .unwrap();
+        let (mut prover, mut surveyor) =
+            (Prover::new(&origin, &budget), super::growth::Surveyor::new(&pattern, &origin));
+        let limit = BigUint::from(u64::MAX);
+        let near = std::iter::repeat_with(|| prover.step(&mut universe, &limit).unwrap()).flatten().next();
+        let far = std::iter::repeat_with(|| surveyor.step(&mut universe).unwrap()).flatten().next();
+        let [Some(Conclusion::Spreads(near, _)), Some(Conclusion::Spreads(far, _))] = [near, far] else {
+            panic!("{name}")
+        };
+        assert_eq!(near, far, "{name}");
+    }
+}

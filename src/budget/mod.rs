@@ -150,6 +150,10 @@ impl Budget {
         Self::new(&limits)
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.given().cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
+    }
+
     /// The limits as they were given.
     pub(crate) fn given(&self) -> &Limits {
         &self.0.limits

@@ -39,6 +39,12 @@ pub enum Stopped {
     /// On a grid that is infinite in one direction, the pattern is longer than about 2^33 cells.
     #[error("the pattern is past the limit of 2^33 cells along an infinite strip")]
     StripTooLong,
+    /// The second of two patterns to [combine](crate::Pattern::combine) has a state that the first one's rule lacks.
+    #[error("the first pattern's rule lacks state {0}, which the other pattern has")]
+    NoSuchState(u8),
+    /// Two patterns to combine have rules with B0, and only one of them has a live background.
+    #[error("one pattern has a live background and the other a dead one, so they cannot be combined")]
+    OppositeBackgrounds,
 }
 
 /// Lets a limit end a read or a write. [`io::Error::downcast`] gives the cause back.

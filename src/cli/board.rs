@@ -55,7 +55,7 @@ pub fn step(options: &Options, json: bool) -> Outcome {
 
 fn load(Options { file, .. }: &Options, budget: &Budget) -> Result<(Board, Reservation), Failure> {
     const PIECE_BYTES: u64 = 1 << 20;
-    let mut source = input::open(file).map_err(|error| Failure::of_file(file, error))?;
+    let mut source = input::open(file, budget).map_err(|error| Failure::of_file(file, error))?;
     let (mut bytes, mut memory) = (Vec::new(), budget.reserve(0)?);
     while source
         .by_ref()

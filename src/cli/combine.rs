@@ -55,8 +55,10 @@ pub fn combine(options: &Options, matches: &ArgMatches) -> Outcome {
     convert::write(&options.output, Path::new("the combined pattern"), &options.writing, |engine, budget| {
         let mut combined = None::<Pattern>;
         for (path, index) in options.patterns.iter().zip(0..) {
-            let pattern = input::load(path, engine, budget)?;
-            if let Some(rule) = combined.as_ref().map(Pattern::rule).filter(|&rule| rule != pattern.rule()) {
+            let pattern = input::load_for(Some(&options.output), path, engine, budget)?;
+            if let Some(rule) =
+                combined.as_ref().map(Pattern::rule).filter(|rule| !rule.agrees_with(pattern.rule()))
+            {
                 let cause = format_args!(
                     "its rule is {}, and the first pattern's is {rule}; give --rule",
                     pattern.rule()

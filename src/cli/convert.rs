@@ -68,7 +68,13 @@ impl Target {
 pub fn convert(options: &Options, matches: &ArgMatches) -> Outcome {
     let (path, edits) = (&options.pattern, options.placement.edits(matches));
     write(&options.output, path, &options.writing, |engine, budget| {
-        placement::apply(&edits, input::load(path, engine, budget)?, path, engine, budget)
+        placement::apply(
+            &edits,
+            input::load_for(Some(&options.output), path, engine, budget)?,
+            path,
+            engine,
+            budget,
+        )
     })
 }
 

@@ -76,7 +76,12 @@ impl SearchOptions {
             let read = input::load(path, &self.engine, &budget).map(|pattern| (pattern, Vec::new()));
             signals::deferred(|| print(self.reply(path, None, read, &budget, &answer)))?;
             if signals::was_received() {
-                return Ok(Status::Interrupted);
+                // A script must not take a lost checkpoint for a saved one.
+                return Ok(if highest == Status::BadInput && !self.has_several() {
+                    highest
+                } else {
+                    Status::Interrupted
+                });
             }
         }
         Ok(highest)

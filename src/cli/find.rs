@@ -52,7 +52,9 @@ pub fn find(options: &Options, json: bool) -> Outcome {
             "`find` needs a rule in which cells are only live or dead",
         ));
     }
-    let needle = needle.with_rule(pattern.rule().clone());
+    let needle = needle
+        .try_with_rule(pattern.rule().clone())
+        .map_err(|error| Failure::of_file(&options.needle, error))?;
     let needle = match options.any_phase {
         true => {
             let time = options.timeout.timeout.0.unwrap_or(PHASES_TIME);

@@ -1,26 +1,31 @@
 //! From a `PATTERN` argument to a pattern.
 
-use super::console;
 use super::options::EngineOptions;
 use super::outcome::Failure;
+use super::{console, output};
 use lifequery::library::{Library, default_path};
-use lifequery::report::Place;
 use lifequery::report::text::advice;
+use lifequery::report::{Place, fate};
 use lifequery::soups::SoupSymmetry;
-use lifequery::{Budget, Collection, Format, Pattern, Piece, ReadError, ReadOptions, Rule, Warning};
-use std::fs::File;
+use lifequery::{
+    Budget, Collection, Fate, Format, Pattern, Piece, Pipe, ReadError, ReadOptions, Rule, Warning,
+};
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 /// The file, or standard input for `-`.
-pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+pub fn open(path: &Path, budget: &Budget) -> io::Result<Box<dyn Read + Send>> {
+    if path == "-" { Ok(Box::new(Pipe::new(|| Ok(io::stdin()), budget))) } else { Pipe::open(path, budget) }
 }
 
 /// The text that a `PATTERN` argument stands for, and how to read it.
-fn find(path: &Path, engine: &EngineOptions) -> Result<(Box<dyn Read + Send>, ReadOptions), Failure> {
-    let (bytes, options) = match (open(path), path.to_string_lossy().strip_prefix('@')) {
+fn find(
+    path: &Path,
+    engine: &EngineOptions,
+    budget: &Budget,
+) -> Result<(Box<dyn Read + Send>, ReadOptions), Failure> {
+    let (bytes, options) = match (open(path, budget), path.to_string_lossy().strip_prefix('@')) {
         (Ok(stream), _) => return Ok((stream, engine.reading(Some(path).filter(|&path| path != "-")))),
         (Err(error), _) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
             return Err(Failure::of_file(path, error));
@@ -33,15 +38,26 @@ fn find(path: &Path, engine: &EngineOptions) -> Result<(Box<dyn Read + Send>, Re
             let options = original.attach_rule(engine.reading(None));
             (original.bytes, options)
         }
-        _ => (named(path)?, engine.reading(None)),
+        _ => (named(path, engine, budget)?, engine.reading(None)),
     };
     Ok((Box::new(Cursor::new(bytes)), options))
 }
 
 pub fn load(path: &Path, engine: &EngineOptions, budget: &Budget) -> Result<Pattern, Failure> {
-    let (stream, options) = find(path, engine)?;
+    load_for(None, path, engine, budget)
+}
+
+/// Like `load`, for a command that writes its result to `output`. That may replace the input only if nothing is lost.
+pub fn load_for(
+    output: Option<&Path>,
+    path: &Path,
+    engine: &EngineOptions,
+    budget: &Budget,
+) -> Result<Pattern, Failure> {
+    let (stream, options) = find(path, engine, budget)?;
     let (pattern, warnings) =
         Pattern::read_within(stream, &options, budget).map_err(|error| unreadable(path, &error))?;
+    output.iter().try_for_each(|output| output::vet_replacing(output, path, &pattern, &warnings))?;
     warnings.iter().for_each(|warning| warn(Place { file: &path.to_string_lossy(), line: None }, warning));
     Ok(pattern)
 }
@@ -67,11 +83,11 @@ pub fn pieces<'a>(
     budget: &Budget,
 ) -> impl Iterator<Item = Result<Unread<'a>, Failure>> + Send + use<'a> {
     let unreadable = move |error| unreadable(path, &error);
-    let opened = find(path, engine).and_then(|(stream, options)| {
+    let opened = find(path, engine, budget).and_then(|(stream, options)| {
         let (collection, options) =
             (Collection::open(stream, budget).map_err(unreadable)?, Arc::new(options));
+        let pieces = if path.is_file() { collection } else { collection.eager(&options) };
         let unread = move |piece| Unread { path, piece, options: options.clone() };
-        let pieces = if path.is_file() { collection } else { collection.eager() };
         Ok(pieces.map(move |piece| piece.map(&unread).map_err(unreadable)))
     });
     let (pieces, failure) =
@@ -96,6 +112,11 @@ pub fn warn(place: Place, warning: &Warning) {
     let advice =
         if is_cut_short { " (with --all, identify, period, glide and disappear read every one)" } else { "" };
     console::note(format_args!("{place}: warning: {warning}{advice}"));
+}
+
+/// An apgcode names no rule, so one from another rule is an easy mistake.
+pub fn warn_of_misfit(place: Place, pattern: &Pattern, fate: &Fate) {
+    fate::misfit(pattern, fate).inspect(|remark| console::note(format_args!("{place}: warning: {remark}")));
 }
 
 pub fn unreadable(path: &Path, error: &ReadError) -> Failure {
@@ -130,7 +151,7 @@ fn is_rle(text: &str) -> bool {
 }
 
 /// The file that an argument stands for, when there is none of that name.
-fn named(path: &Path) -> Result<Vec<u8>, Failure> {
+fn named(path: &Path, engine: &EngineOptions, budget: &Budget) -> Result<Vec<u8>, Failure> {
     let as_rle = |pattern: Pattern| {
         let mut bytes = Vec::new();
         pattern.write(Format::Rle, &mut bytes).map_err(|error| Failure::of_file(path, error))?;
@@ -149,15 +170,16 @@ fn named(path: &Path) -> Result<Vec<u8>, Failure> {
     let text = path.to_string_lossy();
     let soup = SoupSymmetry::split_argument(&text).map_err(|error| Failure::of_file(path, error))?;
     if let Some((symmetry, id)) = soup {
-        return as_rle(symmetry.soup(id));
+        return as_rle(symmetry.soup(id, &rule(engine, budget)?));
     }
     if is_rle(&text) {
         return Ok(text.into_owned().into());
     }
-    let text = text.to_lowercase();
+    let (whole, text) = (&*text, text.to_lowercase());
+    let (code, rule) = whole.split_once('/').map_or((whole, None), |(code, rule)| (code, Some(rule)));
     let has_prefix = ["xs", "xp", "xq", "yl", "ov", "zz"].iter().any(|prefix| text.starts_with(prefix));
-    if has_prefix && text.contains('_') && !text.contains(['.', '/']) {
-        return Ok(text.into());
+    if has_prefix && code.contains('_') && !text.contains('.') {
+        return Ok(rule.iter().fold(code.to_lowercase(), |code, rule| format!("{code}/{rule}")).into());
     }
     let stem = Path::new(&text).file_stem().unwrap_or_default().to_string_lossy();
     let mut names: Vec<&str> = Pattern::builtin_names().collect();

@@ -123,18 +123,16 @@ impl Job<'_> {
                 self.plot.iter_mut().for_each(|plot| plot.series.add(&reached));
             }
             if is_due {
-                self.save(&reached);
+                // A save that fails costs no more than the time since the last one, so the run goes on.
+                self.save(&reached).unwrap_or_else(Failure::warn);
             }
         }
     }
 
-    /// A save that fails costs no more than the time since the last one, so the run goes on.
-    pub fn save(&mut self, reached: &Pattern) {
-        if let Some(keeper) =
-            self.keeper.as_mut().filter(|keeper| keeper.found_generation < *reached.generation())
-        {
-            self.rows.iter().for_each(Rows::sync);
-            keeper.checkpoint.save_run(reached).unwrap_or_else(|error| console::warn(keeper.path, error));
-        }
+    pub fn save(&mut self, reached: &Pattern) -> Result<(), Failure> {
+        let keeper = self.keeper.as_mut().filter(|keeper| keeper.found_generation < *reached.generation());
+        let Some(Keeper { path, checkpoint, .. }) = keeper else { return Ok(()) };
+        self.rows.iter().for_each(Rows::sync);
+        checkpoint.save_run(reached).map_err(|error| Failure::of_file(path, error))
     }
 }

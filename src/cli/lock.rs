@@ -14,7 +14,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// There is no lock where none can be had, as on a file system without locks. The job then runs unguarded.
+    /// On a file system without locks there is none, and the job runs unguarded.
     pub fn on(checkpoint: &Path) -> Result<Option<Self>, Failure> {
         let path = match Destination::of(checkpoint).map_err(|error| Failure::of_file(checkpoint, error))? {
             Destination::File(file) => file.with_added_extension("lock"),
@@ -22,7 +22,11 @@ impl Lock {
                 return Err(Failure::of_file(checkpoint, "a checkpoint must be a regular file"));
             }
         };
-        while let Ok(file) = File::options().append(true).create(true).open(&path) {
+        loop {
+            let file = File::options().append(true).create(true).open(&path);
+            let file = file.map_err(|error| {
+                Failure::of_file(&path, format_args!("the checkpoint's lock cannot be opened: {error}"))
+            })?;
             match file.try_lock() {
                 Ok(()) if is_at(&file, &path) => return Ok(Some(Self { path, _file: file })),
                 // The job before this one has just removed the file.
@@ -30,10 +34,9 @@ impl Lock {
                 Err(TryLockError::WouldBlock) => {
                     return Err(Failure::of_file(checkpoint, "the checkpoint is in use by another job"));
                 }
-                Err(TryLockError::Error(_)) => break,
+                Err(TryLockError::Error(_)) => return Ok(None),
             }
         }
-        Ok(None)
     }
 }
 

@@ -171,7 +171,9 @@ pub fn main() -> ExitCode {
         Command::Generations(options) => generations::list(&options, json),
         Command::Board(options) => board::step(&options, json),
     };
-    ExitCode::from(outcome.unwrap_or_else(outcome::Failure::report) as u8)
+    let status = outcome.unwrap_or_else(outcome::Failure::report);
+    signals::finish();
+    ExitCode::from(status as u8)
 }
 
 #[cfg(test)]

@@ -11,9 +11,12 @@ use lifequery::report::text::remedy;
 use lifequery::{BigUint, Budget, Fate, Format, Part, objects, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 /// Parts are printed, and a table's columns fitted, this many at a time.
 const PAGE: usize = 4096;
+/// A search that takes all the time leaves few parts, and this is enough to save them.
+const LEAST_SAVING_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub struct Options {
@@ -28,7 +31,7 @@ pub struct Options {
     /// Save each part in FOLDER, as RLE that keeps its position
     #[arg(long, value_name = "FOLDER")]
     to: Option<PathBuf>,
-    /// Give up proving after this long; `none` for no limit
+    /// Give up proving and saving after this long; `none` for no limit
     #[arg(long, value_name = "SECONDS", value_parser = timeout, default_value = "60")]
     timeout: Timeout,
     #[command(flatten)]
@@ -37,7 +40,7 @@ pub struct Options {
 
 pub fn split(options: &Options, json: bool) -> Outcome {
     let Options { engine, pattern: path, .. } = options;
-    let budget = &engine.budget(options.timeout);
+    let (budget, began) = (&engine.budget(options.timeout), Instant::now());
     let pattern = input::load(path, engine, budget)?;
     splitting::vet(path, &pattern)?;
     if let Some(folder) = &options.to {
@@ -55,9 +58,12 @@ pub fn split(options: &Options, json: bool) -> Outcome {
     let pattern = engine.advance(&pattern, &generations, budget)?;
     let split = objects(&pattern, &searching());
 
-    // What has been proved is given in full, even when the time is up.
+    // What has been proved is printed in full, even when the time is up. Files take longer, so they keep to it.
+    let saving = &engine.budget(Timeout(
+        options.timeout.0.map(|time| time.saturating_sub(began.elapsed()).max(LEAST_SAVING_TIME)),
+    ));
     let (writing, mut names) = (&engine.budget(Timeout(None)), Names::new(pattern.rule(), budget));
-    let (mut parts, mut stopped) = (split.parts().zip(1..).peekable(), None);
+    let (mut parts, mut stopped, mut unsaved) = (split.parts().zip(1..).peekable(), None, 0);
     let digits = split.parts().len().to_string().len();
     while parts.peek().is_some() {
         let mut page = Vec::new();
@@ -67,7 +73,9 @@ pub fn split(options: &Options, json: bool) -> Outcome {
             }
             let name = splitting::name_of(&part, &mut names);
             let stem = || format!("part-{number:0digits$}");
-            let path = options.to.as_ref().map(|folder| save(&part, folder, &stem(), writing)).transpose()?;
+            let folder = options.to.as_ref().filter(|_| saving.check().is_ok());
+            let path = folder.map(|folder| save(&part, folder, &stem(), writing)).transpose()?;
+            unsaved += usize::from(options.to.is_some() && path.is_none());
             page.push(Entry { part, name, path });
         }
         console::print(|out| match json {
@@ -81,7 +89,12 @@ pub fn split(options: &Options, json: bool) -> Outcome {
     stopped.inspect(|&stopped| {
         console::note(format_args!("the fate of a part is unknown: {}", remedy(stopped)))
     });
-    Ok(if stopped.is_some() || !split.is_finest() { Status::Undecided } else { Status::Done })
+    if let Err(cause) = saving.check()
+        && unsaved > 0
+    {
+        console::note(format_args!("the last {unsaved} parts were not saved: {}", remedy(cause)));
+    }
+    Ok(if stopped.is_some() || unsaved > 0 || !split.is_finest() { Status::Undecided } else { Status::Done })
 }
 
 /// No other file is overwritten.

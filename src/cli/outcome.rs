@@ -31,7 +31,11 @@ impl From<Answer> for Status {
 
 impl From<Stopped> for Status {
     fn from(stopped: Stopped) -> Self {
-        if stopped == Stopped::Cancelled { Self::Interrupted } else { Self::Undecided }
+        match stopped {
+            Stopped::Cancelled => Self::Interrupted,
+            Stopped::NoSuchState(_) | Stopped::OppositeBackgrounds => Self::BadInput,
+            _ => Self::Undecided,
+        }
     }
 }
 
@@ -80,6 +84,10 @@ impl Failure {
             }
             error => Self::of_file(path, error),
         }
+    }
+
+    pub fn warn(self) {
+        console::note(format_args!("warning: {}", self.message));
     }
 
     pub fn report(self) -> Status {

@@ -3,7 +3,7 @@
 use super::outcome::Failure;
 use super::{console, signals};
 use lifequery::report::text::Harmless;
-use lifequery::{Budget, Destination, Format, Pattern, Reservation, WriteError};
+use lifequery::{Bounds, Budget, Destination, Format, Limits, Pattern, Reservation, Warning, WriteError};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -100,6 +100,41 @@ pub fn is_same(first: &Path, second: &Path) -> bool {
         Err(_) => path.canonicalize().or_else(|_| std::path::absolute(path)).ok(),
     };
     identity(first) == identity(second)
+}
+
+/// Refuses an `output` that is the file `input`, if that holds more than can be written back. Reading the file gave
+/// `pattern` and the `warnings`.
+pub fn vet_replacing(
+    output: &Path,
+    input: &Path,
+    pattern: &Pattern,
+    warnings: &[Warning],
+) -> Result<(), Failure> {
+    let redirected = Path::new("/dev/stdin").canonicalize().ok().filter(|_| input == "-");
+    if !output.is_file() || !is_same(output, redirected.as_deref().unwrap_or(input)) {
+        return Ok(());
+    }
+    // What a format leaves out does not depend on the cells.
+    let unwritten = match Format::of_path(output) {
+        Ok(format) => pattern
+            .crop(&Bounds::default(), &Limits::default())?
+            .write(format, io::sink())
+            .unwrap_or_default(),
+        Err(_) => {
+            Vec::from_iter((!pattern.comments().is_empty()).then_some(Warning::NotKept("name and comments")))
+        }
+    };
+    let loss = |warning: &Warning| match warning {
+        Warning::SecondPattern => Some("its other patterns; give another name".into()),
+        Warning::WallsNotKept => Some("its walls; give another name".into()),
+        Warning::MarksNotKept => Some("its History or Super marks; give --marks, or another name".into()),
+        Warning::NotKept(what) => Some(format!("its {what}; give another name")),
+        _ => None,
+    };
+    let lost = warnings.iter().chain(&unwritten).find_map(loss);
+    lost.map_or(Ok(()), |lost| {
+        Err(Failure::of_file(output, format_args!("writing over this input would lose {lost}")))
+    })
 }
 
 /// Like `vet_place` for each of `outputs`, none of which may be an input or another output.

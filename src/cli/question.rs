@@ -1,10 +1,10 @@
 //! `period`, `glide` and `disappear`: one search for the fate, read in three ways.
 
-use super::console;
 use super::each::SearchOptions;
 use super::lock::Lock;
 use super::options::{CheckpointOptions, positive_count};
-use super::outcome::{Failure, Outcome};
+use super::outcome::{Failure, Outcome, Status};
+use super::{console, input};
 use clap::Args;
 use lifequery::report::{self, Place, text::harmless};
 use lifequery::{Answer, BigUint, Checkpoint, Fate, Limits, Pattern, find_fate};
@@ -38,7 +38,8 @@ pub fn ask(options: &Options, question: impl Fn(&Fate) -> Answer + Sync, json: b
         json,
         "",
         |place: Place, pattern: &Pattern, limits: &Limits, out: &mut Vec<u8>| {
-            let fate = search(pattern, &options.saving, limits)?;
+            let (fate, is_saved) = search(pattern, &options.saving, limits)?;
+            input::warn_of_misfit(place, pattern, &fate);
             let answer = question(&fate);
             let label =
                 if has_several { format!("{}: ", harmless(&place.to_string())) } else { String::new() };
@@ -46,15 +47,17 @@ pub fn ask(options: &Options, question: impl Fn(&Fate) -> Answer + Sync, json: b
                 true => report::fate::write_json(place, pattern.rule(), answer, &fate, out),
                 false => writeln!(out, "{label}{}", report::fate::sentence(answer, &fate)),
             }?;
-            Ok(answer.into())
+            Ok(if is_saved { answer.into() } else { Status::BadInput })
         },
     )
 }
 
-fn search(pattern: &Pattern, saving: &CheckpointOptions, limits: &Limits) -> Result<Fate, Failure> {
-    let Some(path) = &saving.checkpoint else { return Ok(find_fate(pattern, limits)) };
+/// The fate, and whether all that a later search would need is in the checkpoint.
+fn search(pattern: &Pattern, saving: &CheckpointOptions, limits: &Limits) -> Result<(Fate, bool), Failure> {
+    let Some(path) = &saving.checkpoint else { return Ok((find_fate(pattern, limits), true)) };
     let (_lock, mut checkpoint) = (Lock::on(path)?, Checkpoint::new(path, pattern, saving.checkpoint_every));
-    checkpoint
-        .find_fate(limits, |error| console::warn(path, error))
-        .map_err(|error| Failure::of_checkpoint(path, error))
+    let fate = checkpoint.find_fate(limits, |error| console::warn(path, error));
+    let fate = fate.map_err(|error| Failure::of_checkpoint(path, error))?;
+    let is_saved = !matches!(fate, Fate::Unknown { .. }) || !checkpoint.has_failed_to_save();
+    Ok((fate, is_saved))
 }

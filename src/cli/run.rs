@@ -99,7 +99,7 @@ impl Options {
 pub fn run(options: &Options, json: bool) -> Outcome {
     options.vet_paths()?;
     let budget = &options.engine.budget(options.timeout.timeout);
-    let pattern = input::load(&options.pattern, &options.engine, budget)?;
+    let pattern = input::load_for(options.output.as_deref(), &options.pattern, &options.engine, budget)?;
     if let Some((path, Ok(format))) = options.output.as_ref().map(|path| (path, Format::of_path(path))) {
         format.vet(pattern.rule()).map_err(|error| Failure::of_file(path, error))?;
     }
@@ -130,7 +130,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
     };
 
     let title = pattern.name().map_or(options.pattern.to_string_lossy().into_owned(), Into::into);
-    let (reached, stopped) = signals::deferred(|| {
+    let (reached, stopped, saved) = signals::deferred(|| {
         let start = job.starting_point(pattern)?;
         let limits = options.engine.metered(budget, Meter::for_run(&first, start.generation(), &goal));
         let mut simulation = Simulation::new(&start, &limits)?;
@@ -149,18 +149,21 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         }
         // Writing needs memory of its own.
         drop(simulation);
-        job.save(&reached);
-        Ok::<_, Failure>((reached, stopped))
+        let saved = job.save(&reached);
+        Ok::<_, Failure>((reached, stopped, saved))
     })?;
     if let Some((path, mut plot)) = options.plot.as_ref().zip(job.plot) {
         plot.series.add(&reached);
         plot.save(path, &title)?;
     }
-    if let (Some(path), None) = (&options.output, stopped) {
-        match options.prints_pattern() {
-            true => output::print_pattern(&reached, Format::Rle, budget),
-            false => output::save_pattern(path, &reached, budget),
-        }?;
+    match (&options.output, stopped) {
+        (Some(_), None) if options.prints_pattern() => output::print_pattern(&reached, Format::Rle, budget)?,
+        (Some(path), None) => output::save_pattern(path, &reached, budget)?,
+        (Some(path), Some(_)) => console::note(format_args!(
+            "{}: nothing was written, since the run did not finish",
+            path.display()
+        )),
+        (None, _) => {}
     }
-    Ok(stopped.map_or(Status::Done, Status::from))
+    saved.map(|()| stopped.map_or(Status::Done, Status::from))
 }

@@ -4,35 +4,55 @@
 //! any other time, such as while waiting for input, there is nothing to save and the process ends at once.
 
 use super::outcome::Status;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+use std::ffi::c_int;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
 
 static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+static ENDS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static HAD_CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+#[cfg(unix)]
+const SIGNALS: [c_int; 3] = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: [c_int; 2] = [SIGINT, SIGTERM];
 
 pub fn install() {
-    // `nohup` protects a job by ignoring SIGHUP, and the handler would undo that.
-    let is_protected = ignore_hangups();
-    // Without a handler, a signal still ends the process.
-    _ = ctrlc::set_handler(|| {
-        CANCEL.store(true, SeqCst);
-        if !IS_DEFERRED.load(SeqCst) {
-            std::process::exit(Status::Interrupted as i32);
+    // `nohup`, and a shell that starts a job in the background, protect it by ignoring a signal.
+    for signal in SIGNALS.into_iter().filter(|&signal| !is_ignored(signal)) {
+        let ends = ENDS_AT_ONCE.clone();
+        // Without a handler, a signal still ends the process.
+        _ = match signal {
+            SIGINT if cfg!(unix) => flag::register_conditional_default(signal, ends)
+                .and_then(|_| flag::register(signal, HAD_CTRL_C.clone())),
+            _ => flag::register_conditional_shutdown(signal, Status::Interrupted as c_int, ends),
         }
-    });
-    if is_protected {
-        ignore_hangups();
+        .and_then(|_| flag::register(signal, CANCEL.clone()));
     }
 }
 
-/// Returns whether they were ignored already.
-fn ignore_hangups() -> bool {
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal installs no code, and no other thread changes this one's action.
-    return unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } == libc::SIG_IGN;
-    #[cfg(not(unix))]
+#[cfg(unix)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the current one into it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: c_int) -> bool {
     false
+}
+
+/// Dies of a Ctrl-C that was deferred. A shell ends its loop only for a command that did so, and shows the status 130.
+pub fn finish() {
+    if cfg!(unix) && HAD_CTRL_C.load(SeqCst) {
+        _ = low_level::emulate_default_handler(SIGINT);
+    }
 }
 
 /// Stops all work, as a signal does.
@@ -46,9 +66,9 @@ pub fn cancel_flag() -> Arc<AtomicBool> {
 
 /// Runs `work`, which watches the cancel flag or is soon over, without letting a signal end the process.
 pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
-    let was_deferred = IS_DEFERRED.swap(true, SeqCst);
+    let ended_at_once = ENDS_AT_ONCE.swap(false, SeqCst);
     let result = work();
-    IS_DEFERRED.store(was_deferred, SeqCst);
+    ENDS_AT_ONCE.store(ended_at_once, SeqCst);
     result
 }
 

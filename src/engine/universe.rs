@@ -82,7 +82,7 @@ impl Universe {
         let walls = pattern.with_states(|state| if state == WALL { WALL } else { 0 }, budget)?;
         self.wall_count = (walls.dot_tree().population() % Self::COUNT_MODULUS).to_u64();
         let given = self.load(pattern, BigUint::ZERO)?;
-        if !pattern.dot_tree().has_state(pattern.grain(), BLOCKER) {
+        if pattern.dot_tree().find_state(pattern.grain(), |state| state == BLOCKER).is_none() {
             return Ok(given);
         }
         let unblocked = pattern.with_states(|state| if state == BLOCKER { 0 } else { state }, budget)?;

@@ -44,7 +44,12 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     if let Some(second) = fields(line).filter(|field| is_apgcode(field)).nth(1) {
         return Err(Problem::Expected("one apgcode on a line").at(second));
     }
-    let code = code_in(line).unwrap_or(line);
+    let mut code = code_in(line).unwrap_or(line);
+    // Catagolue's pages are called `CODE/RULE`.
+    if let Some((bare, rule)) = code.split_once('/') {
+        heading.set_rule(rule)?;
+        code = bare;
+    }
     let (prefix, body) = code.split_once('_').unwrap_or((code, code));
     if !prefix.starts_with(['x', 'X']) {
         return Err(Problem::Apgcode("names a class of patterns and holds no cells").at(code));
@@ -61,5 +66,6 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     if body.is_empty() {
         return Err(Problem::Apgcode("ends at its `_`").at(body));
     }
+    heading.notes.apgcode = Some(code.to_ascii_lowercase());
     Ok(heading.place_cells(cells)?)
 }

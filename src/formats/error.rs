@@ -19,6 +19,8 @@ pub(crate) enum Problem {
     Stopped(Stopped),
     #[error("the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text")]
     NotText,
+    #[error("this is a zip archive; unpack it, or give it to `lifequery library import`")]
+    Zip,
     #[error("no pattern found: the file is empty or holds only comments")]
     NoData,
     #[error("this is {0}, not a supported pattern format")]
@@ -75,6 +77,11 @@ impl From<Stopped> for Problem {
 }
 
 impl Problem {
+    /// An error of the stream, unless a limit ended the reading.
+    pub fn of_stream(error: std::io::Error, is_gzip: bool) -> Self {
+        error.downcast::<Stopped>().map_or_else(if is_gzip { Self::Gzip } else { Self::Io }, Self::from)
+    }
+
     /// Blames the start of `place`, a slice of the file's text.
     pub fn at(self, place: &str) -> Fault<'_> {
         Fault { problem: self, place: Some(place) }
@@ -116,6 +123,14 @@ pub(crate) struct Excerpt<'a> {
 }
 
 impl Excerpt<'_> {
+    /// No text at all.
+    pub const NONE: Self = Self { text: "", lines_before: 0 };
+
+    /// The line on which `place` starts, if it is a slice of the text.
+    pub fn line_of(self, place: &str) -> Option<usize> {
+        self.locate(place).map(|location| location.line)
+    }
+
     /// Where `place` starts, if it is a slice of the text.
     fn locate(self, place: &str) -> Option<Location> {
         const CONTEXT_CHARS: usize = 40;
@@ -289,6 +304,22 @@ pub enum Warning {
     /// The pattern came from a History or Super file.
     #[error("History and Super marks are not kept; the odd states are written as live cells")]
     MarksNotKept,
+    /// The file has walls, and was read in a two-state rule that has none.
+    #[error(
+        "the walls (state 6) are left out, since the rule that was given has none; a History rule keeps them"
+    )]
+    WallsNotKept,
+    /// A line is faulty or odd, and was read as Golly reads it.
+    #[error("{}line {line}: {how}, as in Golly", .rule_file.as_ref().map_or(String::new(), |name| format!("in the rule file {name}: ")))]
+    #[non_exhaustive]
+    ReadAsInGolly {
+        /// The rule file that has the line, unless the pattern's own file has it.
+        rule_file: Option<String>,
+        /// The first such line, counted from 1.
+        line: usize,
+        /// How the line was read.
+        how: &'static str,
+    },
     /// The format has no place for the named property.
     #[error("this format cannot hold the pattern's {0}")]
     NotKept(&'static str),

@@ -1,6 +1,6 @@
 //! What a file says besides its cells: rule, position, generation and notes.
 
-use super::error::{Fault, Problem, Warning};
+use super::error::{Excerpt, Fault, Problem, Warning};
 use super::options::ReadOptions;
 use super::rule_file::find_rule;
 use super::text::split_word;
@@ -22,6 +22,8 @@ pub(crate) struct Heading {
     /// Replaces the file's rule, which then need not be one that we can run.
     forced_rule: Option<Rule>,
     options: ReadOptions,
+    /// How many lines of the file come before the pattern's text.
+    pub lines_before: usize,
     pub budget: Budget,
     note_memory: Reservation,
     rule: Option<Rule>,
@@ -39,16 +41,26 @@ pub(crate) struct Heading {
 
 impl Heading {
     /// `file` is the pattern's text, if that may hold a rule which the options name.
-    pub fn for_file<'a>(file: &'a str, options: &'a ReadOptions, budget: &Budget) -> Result<Self, Fault<'a>> {
-        let named =
-            options.rule_name.as_ref().map(|name| find_rule(name, file, options, budget)).transpose()?;
-        Ok(Self { options: options.clone(), ..Self::new(options.rule.clone().or(named), budget) })
+    pub fn for_file<'a>(
+        file: Excerpt<'a>,
+        options: &'a ReadOptions,
+        budget: &Budget,
+    ) -> Result<Self, Fault<'a>> {
+        let named = options.rule_name.as_ref().map(|name| find_rule(name, file, options, budget));
+        let (named, warnings) = named.transpose()?.unzip();
+        Ok(Self {
+            options: options.clone(),
+            lines_before: file.lines_before,
+            warnings: warnings.unwrap_or_default(),
+            ..Self::new(options.rule.clone().or(named), budget)
+        })
     }
 
     pub fn new(forced_rule: Option<Rule>, budget: &Budget) -> Self {
         Self {
             forced_rule,
             options: ReadOptions::default(),
+            lines_before: 0,
             budget: budget.clone(),
             note_memory: budget.reservation(),
             rule: None,
@@ -72,7 +84,13 @@ impl Heading {
         if self.forced_rule.is_some() {
             return Ok(());
         }
-        let rule = find_rule(text, file, &self.options, &self.budget)?;
+        let (rule, warnings) = find_rule(
+            text,
+            Excerpt { text: file, lines_before: self.lines_before },
+            &self.options,
+            &self.budget,
+        )?;
+        warnings.into_iter().for_each(|warning| self.warn(warning));
         self.agree_on(rule).map_err(|problem| problem.at(text))
     }
 
@@ -166,9 +184,16 @@ impl Heading {
     fn settle_states(&mut self, tree: Arc<Tree>) -> Result<(Rule, Arc<Tree>), Problem> {
         let (mut rule, highest) = (self.rule().clone(), self.highest_state());
         if rule.family == Family::TwoStates && highest > 1 {
-            self.notes.had_marks = !self.options.marks;
-            let folded = if tree.has_state(self.grain, WALL) { Family::Walls } else { Family::TwoStates };
-            rule = rule.marked(highest, if self.options.marks { Family::Marks } else { folded })?;
+            let has_walls = tree.find_state(self.grain, |state| state == WALL).is_some();
+            let family = match (self.options.marks, has_walls && rule.highest_state > 1) {
+                (true, _) => Family::Marks,
+                (_, true) => Family::Walls,
+                _ => Family::TwoStates,
+            };
+            rule = rule.marked(highest, family)?;
+            self.notes.had_marks = rule.is_plain()
+                || tree.find_state(self.grain, |state| rule.kept_of(state) != state).is_some();
+            self.warnings.extend((has_walls && rule.is_plain()).then_some(Warning::WallsNotKept));
         }
         if self.grain == rule.grain() && rule.family != Family::Walls {
             return Ok((rule, tree));

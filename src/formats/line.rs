@@ -7,8 +7,7 @@ use super::{apgcode, macrocell, mcell};
 const SIGNATURES: [&str; 3] = [macrocell::SIGNATURE, mcell::SIGNATURE, "#Life 1.0"];
 
 /// How files begin that are no patterns of ours, and what they are.
-pub(super) const FOREIGN: [(&str, &str); 3] =
-    [("3D", "a 3D pattern"), ("<", "an HTML page"), ("PK", "a zip archive")];
+pub(super) const FOREIGN: [(&str, &str); 2] = [("3D version", "a 3D pattern"), ("<", "an HTML page")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line {

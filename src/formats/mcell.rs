@@ -1,6 +1,6 @@
 //! The files of Mirek's Cellebration: settings and RLE data, each on lines that start with a keyword.
 
-use super::error::{Fault, Problem};
+use super::error::{Excerpt, Fault, Problem, Warning};
 use super::heading::Heading;
 use super::rle::{Cursor, Dialect};
 use super::text::{Text, split_word};
@@ -27,13 +27,22 @@ pub(super) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     let board =
         value_of("#BOARD").map(|size| grid(size, value_of("#WRAP") == Some("1"))).transpose()?.flatten();
 
-    let (mut cursor, mut end) = (Cursor::new(Dialect::Mcell, heading), text.all);
+    let (mut cursor, mut end, mut first_lowered) = (Cursor::new(Dialect::Mcell, heading), text.all, None);
     for (keyword, rest) in lines() {
         match keyword {
             "#L" => (_, end) = (cursor.read_line(rest, text.toll)?, &rest[rest.len()..]),
             "#D" => heading.add_note("C", rest)?,
             _ => {}
         }
+        first_lowered = first_lowered.or(cursor.has_lowered_state.then_some(rest));
+    }
+    let file = Excerpt { text: text.all, lines_before: heading.lines_before };
+    if let Some(line) = first_lowered.and_then(|place| file.line_of(place)) {
+        heading.warn(Warning::ReadAsInGolly {
+            rule_file: None,
+            line,
+            how: "a state that the rule lacks is read as 1",
+        });
     }
     if cursor.is_inside_run() {
         return Err(Problem::CutShort("it ends inside a run".into()).at(end));

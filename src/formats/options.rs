@@ -1,5 +1,6 @@
 //! How to read a pattern.
 
+use super::rule_file::RuleText;
 use crate::pattern::{Rule, RuleFile};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -29,13 +30,27 @@ pub struct ReadOptions {
     /// The most memory that [`Pattern::read`](crate::Pattern::read) may take. The default is that of
     /// [`Limits`](crate::Limits).
     pub memory_bytes: Option<u64>,
-    /// The text of a rule file, which counts as if it stood in the pattern's own file.
-    pub(crate) attached_rule: Option<Arc<str>>,
+    /// Rules that came with the pattern, in the same post, archive or library. They come before any in the folders.
+    pub(crate) rule_texts: Vec<Arc<RuleText>>,
     /// The rule table that was read last, with these options or a clone of them.
     pub(crate) last_rule: Arc<Mutex<Option<Arc<RuleFile>>>>,
 }
 
 impl ReadOptions {
+    /// Puts `texts` ahead of the rules that have come with the pattern so far.
+    pub(crate) fn with_rule_texts(mut self, texts: &[Arc<RuleText>]) -> Self {
+        self.rule_texts.splice(..0, texts.iter().cloned());
+        self
+    }
+
+    /// The files in the folders that may have the rule table `name`.
+    pub(super) fn rule_paths(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        self.rule_folders
+            .iter()
+            .map(move |folder| folder.join(format!("{name}.rule")))
+            .filter(|path| path.is_file())
+    }
+
     /// Adds the folder that `LIFEQUERY_RULES` names, and then the folder of the pattern's `file`, if it has one.
     #[doc(hidden)]
     pub fn with_usual_folders(mut self, file: Option<&Path>) -> Self {

@@ -16,13 +16,13 @@ use std::io::Read;
 use std::str::FromStr;
 use std::sync::Arc;
 
-const NO_FILE: Excerpt = Excerpt { text: "", lines_before: 0 };
-
 impl ReadOptions {
     /// The rule that `text` names. If that is a rule table, it is looked for in the folders.
     #[doc(hidden)]
     pub fn find_rule(&self, text: &str, budget: &Budget) -> Result<Rule, ReadError> {
-        find_rule(text, "", self, budget).map_err(|fault| fault.locate_in(NO_FILE))
+        find_rule(text, Excerpt::NONE, self, budget)
+            .map(|found| found.0)
+            .map_err(|fault| fault.locate_in(Excerpt::NONE))
     }
 }
 
@@ -50,7 +50,8 @@ impl Pattern {
             );
             return Ok((pattern, warnings));
         }
-        let heading = Heading::for_file("", options, budget).map_err(|fault| fault.locate_in(NO_FILE))?;
+        let heading = Heading::for_file(Excerpt::NONE, options, budget)
+            .map_err(|fault| fault.locate_in(Excerpt::NONE))?;
         let mut reader = macrocell::Reader::new(heading);
         while let Some(passage) = source.take_lines()? {
             reader.read(passage.excerpt())?;
@@ -75,9 +76,9 @@ impl Piece {
     /// Like [`Pattern::read_within`]. The line of an error counts from the start of the whole file.
     pub fn read(&self, options: &ReadOptions, budget: &Budget) -> Result<(Pattern, Vec<Warning>), ReadError> {
         let (file, toll) = (self.excerpt(), Toll::new(budget));
-        let body = Text { all: file.text, toll: &toll };
-        let mut heading =
-            Heading::for_file(file.text, options, budget).map_err(|fault| fault.locate_in(file))?;
+        let (body, options) =
+            (Text { all: file.text, toll: &toll }, &options.clone().with_rule_texts(&self.rule_texts));
+        let mut heading = Heading::for_file(file, options, budget).map_err(|fault| fault.locate_in(file))?;
         if body.data_lines().next().is_some_and(|line| line.starts_with(macrocell::SIGNATURE)) {
             let mut reader = macrocell::Reader::new(heading);
             reader.read(file)?;

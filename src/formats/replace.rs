@@ -59,15 +59,21 @@ pub fn replace_file<T, E: From<io::Error>>(
         Destination::File(path) => path,
         stream => return fill(&mut stream.open()?),
     };
+    let folder = path.parent().unwrap_or(Path::new("."));
     // `File::create_new` gives the user's usual permissions, where a temporary file would be private.
-    let mut file = tempfile::Builder::new()
-        .prefix(".lifequery-")
-        .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))?;
+    let mut file =
+        tempfile::Builder::new().prefix(".lifequery-").make_in(folder, |name| File::create_new(name))?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
     }
     let result = fill(file.as_file_mut())?;
     file.as_file().sync_all()?;
-    file.persist(path).map_err(|error| error.error)?;
+    file.persist(&path).map_err(|error| error.error)?;
+    // The new name is on disk only once its folder is. Windows, and a folder that may not be listed, offer no such sync.
+    if let Ok(folder) = File::open(folder) {
+        folder
+            .sync_all()
+            .or_else(|error| if error.kind() == ErrorKind::InvalidInput { Ok(()) } else { Err(error) })?;
+    }
     Ok(result)
 }

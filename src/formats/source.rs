@@ -10,6 +10,7 @@ use std::sync::Arc;
 /// The most text that is held at once. Only a macrocell file may be longer, since it is read in pieces.
 const MAX_PASSAGE_BYTES: usize = 1 << 30;
 const READ_BYTES: usize = 1 << 16;
+const ZIP_MAGIC: &[u8] = b"PK";
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// The start of a gzip stream is kept, so that a bomb can be found out without holding its text.
 const GZIP_HEAD_BYTES: u64 = 4 << 20;
@@ -61,10 +62,18 @@ impl Passage {
 impl<R: Read> Source<R> {
     pub fn open(stream: R, budget: &Budget) -> Result<Self, Problem> {
         let (mut stream, mut head) = (Uncounted { stream, budget: budget.clone() }, Vec::new());
-        stream.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut head).map_err(Problem::Io)?;
+        stream
+            .by_ref()
+            .take(GZIP_MAGIC.len() as u64)
+            .read_to_end(&mut head)
+            .map_err(|error| Problem::of_stream(error, false))?;
         let is_gzip = head == GZIP_MAGIC;
         if is_gzip {
-            stream.by_ref().take(GZIP_HEAD_BYTES).read_to_end(&mut head).map_err(Problem::Io)?;
+            stream
+                .by_ref()
+                .take(GZIP_HEAD_BYTES)
+                .read_to_end(&mut head)
+                .map_err(|error| Problem::of_stream(error, false))?;
         }
         let head = Arc::<[u8]>::from(head);
         let whole = Cursor::new(head.clone()).chain(stream);
@@ -113,9 +122,9 @@ impl<R: Read> Source<R> {
             }
         };
         self.buffer.truncate(before + read.as_ref().map_or(0, |count| *count));
-        let count = read.map_err(if self.gzip_head.is_some() { Problem::Gzip } else { Problem::Io })?;
+        let count = read.map_err(|error| Problem::of_stream(error, self.gzip_head.is_some()))?;
         if memchr::memchr(0, &self.buffer[before..]).is_some() {
-            return Err(Problem::NotText);
+            return Err(if self.buffer.starts_with(ZIP_MAGIC) { Problem::Zip } else { Problem::NotText });
         }
         self.vet_length(before..self.buffer.len())?;
         self.budget.spend(count / 8)?;

@@ -5,14 +5,24 @@
 
 use super::error::Excerpt;
 use super::line::{FOREIGN, Fence, Line, split_at_mark};
-use super::rule_file::{RULE, is_table_start};
+use super::rle;
+use super::rule_file::{RULE, RuleText};
 use crate::budget::{Budget, Reservation, Stopped};
+use crate::pattern::Rule;
 use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// So many of a file's rule tables serve the patterns after them.
+const MOST_RULE_TEXTS: usize = 16;
+/// What a piece takes besides its text.
+const BYTES_PER_PIECE: usize = 256;
 
 /// The text of one pattern of a larger file.
 pub struct Piece {
     text: String,
     lines_before: usize,
+    /// The rule tables that stand elsewhere in the file, the nearest first.
+    pub(super) rule_texts: Vec<Arc<RuleText>>,
     _memory: Reservation,
 }
 
@@ -25,6 +35,12 @@ impl Piece {
     /// The line of the file at which the piece begins, counted from 1.
     pub fn line(&self) -> usize {
         self.lines_before + 1
+    }
+
+    /// The name of the pattern's rule, if that may be a table and no table of that name has come with the piece.
+    pub(super) fn missing_table(&self) -> Option<&str> {
+        let name = Rule::table_name_in(rle::rule_in_header(&self.text)?)?;
+        self.rule_texts.iter().all(|rule| rule.name != name).then_some(name)
     }
 
     pub(super) fn excerpt(&self) -> Excerpt<'_> {
@@ -45,9 +61,9 @@ enum State {
     Signed,
     /// A whole pattern, and perhaps some text after it.
     Ended,
-    /// A whole pattern, and the start of a rule file. That may describe the rule with patterns of its own.
+    /// The start of a rule file, which may describe the rule with patterns of its own.
     RuleNotes,
-    /// A whole pattern, and a rule file from its table on.
+    /// A rule file from its second section on.
     RuleTable,
 }
 
@@ -62,12 +78,18 @@ struct Comments {
 
 pub(super) struct Splitter {
     pub pieces: VecDeque<Piece>,
+    /// About the memory that `pieces` take.
+    pub piece_bytes: usize,
     /// Whether any piece has been cut off, and whether a second pattern has begun.
     pub has_first: bool,
     pub has_second: bool,
     /// Whether prose before the first pattern is dropped. Otherwise that pattern's reader refuses it.
     skips_prose: bool,
     state: State,
+    /// Whether the text is a rule file with no pattern before it.
+    is_rule_alone: bool,
+    /// The rule tables so far, the latest first.
+    rule_texts: Vec<Arc<RuleText>>,
     text: String,
     lines_before: usize,
     /// The length of the part of `text` that is surely the current pattern's.
@@ -86,10 +108,13 @@ impl Splitter {
     pub fn new(skips_prose: bool, budget: &Budget) -> Self {
         Self {
             pieces: VecDeque::new(),
+            piece_bytes: 0,
             has_first: false,
             has_second: false,
             skips_prose,
             state: State::Nothing,
+            is_rule_alone: false,
+            rule_texts: Vec::new(),
             text: String::new(),
             lines_before: 0,
             own_length: 0,
@@ -100,6 +125,10 @@ impl Splitter {
             budget: budget.clone(),
             memory: budget.reservation(),
         }
+    }
+
+    pub fn pop(&mut self) -> Option<Piece> {
+        self.pieces.pop_front().inspect(|piece| self.piece_bytes -= BYTES_PER_PIECE + piece.text.len())
     }
 
     pub fn held_bytes(&self) -> usize {
@@ -145,7 +174,7 @@ impl Splitter {
     /// The input is over. One that has no pattern still makes a piece, whose reader says what is wrong.
     pub fn finish(&mut self) -> Result<(), Stopped> {
         if !self.has_first {
-            self.state = State::Ended;
+            (self.state, self.is_rule_alone) = (State::Ended, false);
         }
         self.closing = None;
         self.cut(self.text.len(), None)
@@ -159,15 +188,34 @@ impl Splitter {
         let mut text = std::mem::replace(&mut self.text, next);
         // What stands in a fence was meant as a pattern.
         let is_meant = self.state != State::Prose || (self.closing.is_some() && length > self.own_length);
-        if self.state != State::Nothing && is_meant {
+        if matches!(self.state, State::RuleNotes | State::RuleTable) {
+            self.add_rule_texts(RuleText::all_in(&text[..length], self.lines_before));
+        }
+        if self.state != State::Nothing && is_meant && !std::mem::take(&mut self.is_rule_alone) {
             text.truncate(length);
-            self.has_first = true;
-            self.pieces.push_back(Piece { text, lines_before: self.lines_before, _memory: memory });
+            (self.has_first, self.piece_bytes) = (true, self.piece_bytes + BYTES_PER_PIECE + text.len());
+            self.pieces.push_back(Piece {
+                text,
+                lines_before: self.lines_before,
+                rule_texts: self.rule_texts.clone(),
+                _memory: memory,
+            });
         }
         self.lines_before = kept.map_or(0, |kept| kept.lines_before);
         self.comments = kept.map(|kept| Comments { start: 0, ..kept });
         (self.state, self.own_length, self.is_in_script) = (State::Nothing, 0, false);
         Ok(())
+    }
+
+    /// The tables serve the patterns after them, and any before them that are waiting for a table.
+    fn add_rule_texts(&mut self, texts: Vec<Arc<RuleText>>) {
+        for piece in &mut self.pieces {
+            let is_wanted = |rule: &&Arc<RuleText>| piece.missing_table() == Some(&rule.name);
+            let wanted = texts.iter().find(is_wanted).cloned();
+            piece.rule_texts.extend(wanted);
+        }
+        self.rule_texts.splice(..0, texts);
+        self.rule_texts.truncate(MOST_RULE_TEXTS);
     }
 
     fn append(&mut self, line: &str, lines_before: usize) -> Result<(), Stopped> {
@@ -184,11 +232,16 @@ impl Splitter {
     fn add_part<'a>(&mut self, line: &'a str, lines_before: usize) -> Result<Option<&'a str>, Stopped> {
         let line = line.trim_start_matches('\u{feff}');
         let (trimmed, mut end) = (line.trim(), line.len());
-        self.state = match self.state {
-            State::Ended | State::RuleTable if !self.is_list && trimmed.starts_with(RULE) => State::RuleNotes,
-            State::RuleNotes if is_table_start(trimmed) => State::RuleTable,
-            state => state,
-        };
+        match self.state {
+            _ if !trimmed.starts_with('@') || self.is_list => {}
+            State::Ended | State::RuleTable if trimmed.starts_with(RULE) => self.state = State::RuleNotes,
+            State::Nothing | State::Prose if trimmed.starts_with(RULE) => {
+                self.cut(0, None)?;
+                (self.state, self.is_rule_alone) = (State::RuleNotes, true);
+            }
+            State::RuleNotes => self.state = State::RuleTable,
+            _ => {}
+        }
         let kind = match self.state {
             // Nearly every line of a large file takes one of these two quick ways.
             State::Rle if !trimmed.is_empty() && !trimmed.starts_with(['#', 'x', 'X', '[']) => Line::Prose,

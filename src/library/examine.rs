@@ -26,7 +26,8 @@ pub(super) fn examine(
     budget: &Budget,
 ) -> Result<Report, LibraryError> {
     let source = file.source(number);
-    let options = &options.clone().with_usual_folders(Some(file.path.as_ref()));
+    let options =
+        &options.clone().with_usual_folders(Some(file.path.as_ref())).with_rule_texts(&file.rule_texts);
     let given_rule = options.rule_name.as_deref();
     let is_alone = number == 1 && is_last;
     let refuse = |reason: String| match file.is_meant || !is_alone {
@@ -133,11 +134,11 @@ fn identified(
     })
 }
 
-/// If `item` ends a file that used to have more patterns, the change that takes their entries out.
+/// If `item` ends a file that used to have more patterns, the change that marks their entries as earlier ones.
 pub(super) fn leftovers(item: &Item, library: &Library) -> Result<Option<Report>, LibraryError> {
     if !item.is_last || item.piece.is_err() {
         return Ok(None);
     }
     let sources = library.numbered_after(&item.file.path, item.number)?;
-    Ok((!sources.is_empty()).then_some(Report::Changed(Change::Remove { sources })))
+    Ok((!sources.is_empty()).then_some(Report::Changed(Change::KeepAsEarlier { sources })))
 }

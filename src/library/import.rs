@@ -173,7 +173,7 @@ impl Summary {
                 let event = Event::Stored { source, warnings: &facts.warnings };
                 (&mut self.stored, Some((&facts.fate.fate, unfinished_after.is_some())), event)
             }
-            Report::Changed(Change::Remove { .. }) => return Event::Done,
+            Report::Changed(Change::KeepAsEarlier { .. }) => return Event::Done,
             Report::Unchanged { fate, is_unfinished } => {
                 (&mut self.unchanged, Some((fate, *is_unfinished)), Event::Done)
             }

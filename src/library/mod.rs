@@ -1,6 +1,7 @@
 //! The pattern library: one SQLite file of patterns and their facts. It prints nothing.
 
 mod archive;
+mod earlier;
 mod error;
 mod examine;
 pub mod import;
@@ -8,10 +9,12 @@ mod originals;
 mod paths;
 pub mod query;
 mod queue;
+mod row;
 mod schema;
 pub mod sources;
 mod store;
 
+pub use earlier::is_earlier;
 pub use error::LibraryError;
 pub use originals::Original;
 pub use paths::{default_path, source_meant, stem};

@@ -5,6 +5,7 @@
 
 use super::error::LibraryError;
 use super::schema::Library;
+use crate::formats::RuleText;
 use crate::{Budget, Pattern, ReadError, ReadOptions};
 use rusqlite::{Connection, OptionalExtension};
 
@@ -24,13 +25,25 @@ impl Original {
     pub fn attach_rule(&self, options: ReadOptions) -> ReadOptions {
         let rule_name =
             options.rule_name.clone().or(self.given_rule.clone().filter(|_| options.rule.is_none()));
-        ReadOptions { rule_name, attached_rule: self.rule_text.as_deref().map(Into::into), ..options }
+        ReadOptions { rule_name, ..options }
+            .with_rule_texts(&RuleText::all_in(self.rule_text.as_deref().unwrap_or_default(), 0))
+    }
+
+    /// Whether the bytes, read beside their rule table, run in `rule`.
+    pub fn names_its_rule(&self, rule: &str, budget: &Budget) -> bool {
+        let options = || ReadOptions { rule_name: None, ..self.reading() };
+        self.given_rule.is_none()
+            || Pattern::read_within(&self.bytes[..], &options(), budget)
+                .is_ok_and(|read| read.0.rule().to_string() == rule)
+    }
+
+    fn reading(&self) -> ReadOptions {
+        self.attach_rule(ReadOptions { marks: self.has_marks, ..ReadOptions::default() })
     }
 
     /// The pattern as it was imported.
     pub fn read(&self, budget: &Budget) -> Result<Pattern, ReadError> {
-        let options = self.attach_rule(ReadOptions { marks: self.has_marks, ..ReadOptions::default() });
-        Ok(Pattern::read_within(&self.bytes[..], &options, budget)?.0)
+        Ok(Pattern::read_within(&self.bytes[..], &self.reading(), budget)?.0)
     }
 }
 

@@ -94,6 +94,14 @@ fn found(row: &Row) -> Result<Found, LibraryError> {
     })
 }
 
+/// A numeric column is rounded from 2^63 on. This expression has the digits of the facts, as text that sorts like the number.
+fn exact(column: &str) -> String {
+    match column {
+        "size" => format!("max({}, {})", exact("width"), exact("height")),
+        field => format!("printf('%09d%s', length(facts -> '$.{field}'), facts -> '$.{field}')"),
+    }
+}
+
 impl Filter {
     fn to_sql(&self, order: Order) -> (String, Vec<Value>) {
         let (mut conditions, mut values) = (vec!["TRUE".to_owned()], Vec::new());
@@ -119,13 +127,21 @@ impl Filter {
         ] {
             // With both ends given, SQLite prefers the index to one that would save the sorting.
             if least.is_some() || most.is_some() {
-                let end = |end: &Option<BigUint>, open: f64| {
-                    end.as_ref().map_or(open.into(), |end| end.to_string().into())
-                };
+                let [low, high] =
+                    [least, most].map(|end| end.as_ref().and_then(|end| i64::try_from(end).ok()));
+                let low = low.unwrap_or(if least.is_some() { i64::MAX } else { 0 });
                 require(
                     &format!("{column} BETWEEN ? AND ?"),
-                    vec![end(least, 0.0), end(most, f64::INFINITY)],
+                    vec![low.into(), high.map_or(f64::INFINITY.into(), Value::from)],
                 );
+            }
+            for (end, order) in [(least, ">="), (most, "<=")] {
+                if let Some(end) = end.as_ref().filter(|end| end.bits() >= 63).map(BigUint::to_string) {
+                    require(
+                        &format!("{} {order} ?", exact(column)),
+                        vec![format!("{:09}{end}", end.len()).into()],
+                    );
+                }
             }
         }
         let (speed, direction) = self.speed.clone().map(|speed| (speed.reduced, speed.direction)).unzip();
@@ -157,10 +173,14 @@ impl Filter {
         let column = ["file", "name", "period", "population", "size", "lifespan"][order.column as usize];
         let (way, limit) =
             (if order.is_reversed { "DESC" } else { "ASC" }, order.limit.map_or(-1, i64::from));
+        let rounded = match order.column {
+            Column::File | Column::Name => String::new(),
+            _ => format!("iif(typeof({column}) = 'real', {}, '') {way}, ", exact(column)),
+        };
         let conditions = conditions.join(" AND ");
         (
             format!(
-                "SELECT id FROM entries WHERE {conditions} ORDER BY {column} {way} NULLS LAST, {TIES} LIMIT {limit}"
+                "SELECT id FROM entries WHERE {conditions} ORDER BY {column} {way} NULLS LAST, {rounded}{TIES} LIMIT {limit}"
             ),
             values,
         )

@@ -1,6 +1,7 @@
 //! Hands the patterns of an import to its jobs. A file of many patterns is shared among them.
 
 use super::sources::Source;
+use crate::formats::RuleText;
 use crate::{Budget, Collection, Piece, ReadError};
 use std::io::Cursor;
 use std::sync::{Arc, Mutex, RwLock};
@@ -20,6 +21,7 @@ pub(super) struct File {
     pub name: String,
     pub is_meant: bool,
     pub bytes: Arc<[u8]>,
+    pub rule_texts: Vec<Arc<RuleText>>,
 }
 
 impl File {
@@ -38,9 +40,10 @@ struct OpenFile {
 }
 
 impl OpenFile {
-    fn new(Source { path, file: name, is_meant, bytes }: Source, budget: &Budget) -> Self {
+    fn new(Source { path, file: name, is_meant, bytes, rule_texts }: Source, budget: &Budget) -> Self {
         let bytes = bytes.map(Arc::<[u8]>::from).map_err(|error| error.to_string());
-        let file = Arc::new(File { path, name, is_meant, bytes: bytes.clone().unwrap_or_default() });
+        let file =
+            Arc::new(File { path, name, is_meant, bytes: bytes.clone().unwrap_or_default(), rule_texts });
         let open = |bytes| Collection::open(Cursor::new(bytes), budget).map_err(|error| error.to_string());
         match bytes.and_then(open) {
             Ok(mut rest) => Self { file, next: next_piece(&mut rest), rest: Some(rest), number: 0 },

@@ -1,12 +1,14 @@
 //! The files of an import: those given, those in folders, and the members of zip archives.
 
-use super::archive::shadowed_members;
+use super::archive::{member_name, rule_files, shadowed_members};
 use super::paths::{BUILTIN, source_of, stem};
+use crate::formats::RuleText;
 use crate::{Format, Pattern};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::iter::once;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use twox_hash::XxHash3_128;
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
@@ -30,6 +32,8 @@ pub struct Source {
     /// Whether failing to read it is worth a report.
     pub is_meant: bool,
     pub bytes: io::Result<Vec<u8>>,
+    /// The rule tables of its archive, the nearest first.
+    pub(super) rule_texts: Vec<Arc<RuleText>>,
 }
 
 #[derive(Clone)]
@@ -103,7 +107,7 @@ impl Selection {
         let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
         let shadowed =
             shadowed_members(BufReader::new(File::open(path)?), archive.central_directory_start())?;
-        let path = source_of(path);
+        let (path, rules) = (source_of(path), rule_files(&mut archive, self.most_bytes));
         let refusal = |(name, number): (&String, usize)| {
             let cause =
                 io::Error::other("a later member of the archive has the same name; rename one of them");
@@ -114,8 +118,7 @@ impl Selection {
         let refusals: Vec<Source> =
             shadowed.iter().filter(|name| is_shown(name)).zip(1..).filter_map(refusal).collect();
         Ok(Box::new(refusals.into_iter().chain((0..archive.len()).filter_map(move |index| {
-            let name =
-                archive.name_for_index(index)?.map_or_else(|_| format!("member {index}.rle"), String::from);
+            let name = member_name(&archive, index)?;
             if !is_shown(&name) {
                 return None;
             }
@@ -124,7 +127,10 @@ impl Selection {
                 true => Err(io::Error::other("it is an archive inside another; unpack the outer one")),
                 false => Ok({ archive }.by_index(index)?),
             };
-            self.source(format!("{path}/{name}"), &name, is_archive(&name), open)
+            let source = self.source(format!("{path}/{name}"), &name, is_archive(&name), open)?;
+            let mut rules = Vec::from_iter(&rules);
+            rules.sort_by_key(|(member, _)| Path::new(member).parent() != Path::new(&name).parent());
+            Some(Source { rule_texts: rules.into_iter().map(|(_, text)| text.clone()).collect(), ..source })
         }))))
     }
 
@@ -157,6 +163,6 @@ impl Selection {
             }
             Ok(bytes)
         };
-        Some(Source { path, file, is_meant, bytes: read() })
+        Some(Source { path, file, is_meant, bytes: read(), rule_texts: Vec::new() })
     }
 }

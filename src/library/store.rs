@@ -1,22 +1,19 @@
 //! Every change to a library. Each is one transaction, so a kill leaves the library sound.
 
+use super::earlier::{forget_earlier, keep_as_earlier};
 use super::error::LibraryError;
 use super::originals::{copy_rules, store_rule};
 use super::paths::{IS_UNDER, stem};
+use super::row::{Row, insert};
 use super::schema::Library;
 use crate::report::{digits, facts::Facts};
-use rusqlite::types::Value;
-use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params_from_iter};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
-/// `source`, `digest`, `imported_at` and `unfinished_after` come first: they decide which row stays.
-const COLUMNS: &str = "source, digest, imported_at, unfinished_after, file, stem, name, author, comments, rule, \
-    fate, period, speed, direction, population, size, lifespan, object_key, shape_key, facts, original";
-
-/// This rises whenever `identify` gains values, so that `library refresh` knows which entries lack them. Facts without
+/// This rises whenever `identify` gains or corrects values, so that `library refresh` knows which entries lack them. Facts without
 /// a revision have the first.
-pub(super) const REVISION: u32 = 2;
+pub(super) const REVISION: u32 = 3;
 
 /// A timeout as the column `unfinished_after` has it.
 pub(super) fn seconds(timeout: Option<Duration>) -> f64 {
@@ -44,7 +41,8 @@ pub enum Change {
         source: String,
         reason: String,
     },
-    Remove {
+    /// The file of these entries has become shorter.
+    KeepAsEarlier {
         sources: Vec<String>,
     },
 }
@@ -54,19 +52,12 @@ pub fn hex(hash: u128) -> String {
 }
 
 impl Entry {
-    fn into_row(self) -> Result<Vec<Value>, LibraryError> {
+    fn into_row(self) -> Result<Row, LibraryError> {
         let facts = Facts { revision: Some(REVISION), ..self.facts };
-        let line = serde_json::to_string(&facts)?;
+        let (line, size) = (serde_json::to_string(&facts)?, digits(&facts.size()));
         // The columns are NUMERIC, so SQLite turns digits into numbers.
-        let size = digits(&facts.size());
-        Ok(vec![
-            self.source.into(),
-            self.digest.into(),
-            UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64().into(),
-            self.unfinished_after.into(),
-            facts.file.clone().into(),
+        let searched = vec![
             stem(&facts.file).to_owned().into(),
-            facts.name.into(),
             facts.author.into(),
             self.comments.into(),
             facts.rule.into(),
@@ -78,31 +69,38 @@ impl Entry {
             size.into(),
             digits(&facts.lifespan).into(),
             self.keys[0].map(hex).into(),
-            self.keys[1].map(hex).into(),
-            line.into(),
-            self.original.into(),
-        ])
+        ];
+        Ok(Row {
+            source: self.source,
+            digest: self.digest,
+            imported_at: UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),
+            unfinished_after: self.unfinished_after,
+            file: facts.file,
+            name: facts.name,
+            shape_key: self.keys[1].map(hex),
+            facts: line,
+            original: self.original,
+            searched,
+        })
     }
 }
 
-/// Adds the row, unless its source has a better one: of a newer file, or of the same file with more time.
-/// Returns whether it did.
-fn put(change: &Transaction, row: &[Value]) -> Result<bool, LibraryError> {
-    const IS_BEATEN: &str = "SELECT CASE WHEN digest = ?2
-        THEN unfinished_after IS NULL OR (?4 IS NOT NULL AND (unfinished_after, imported_at) >= (?4, ?3))
-        ELSE imported_at >= ?3 END FROM entries WHERE source = ?1";
-    match change
-        .prepare_cached(IS_BEATEN)?
-        .query_row(params_from_iter(&row[..4]), |found| found.get(0))
-        .optional()?
-    {
-        Some(true) => return Ok(false),
-        Some(false) => _ = change.prepare_cached(REMOVE)?.execute([&row[0]])?,
-        None => {}
+/// Adds the row, unless its source has a better one. Returns whether it did. Where the two are different patterns of a
+/// file of many, the other one stays as an earlier entry.
+fn put(change: &Transaction, row: Row) -> Result<bool, LibraryError> {
+    let old = Row::of_source(change, &row.source)?;
+    let keeps_both = old
+        .as_ref()
+        .is_some_and(|old| old.original != row.original && (old.is_one_of_many() || row.is_one_of_many()));
+    let is_taken = old.as_ref().is_none_or(|old| row.beats(old));
+    if is_taken {
+        change.prepare_cached(REMOVE)?.execute([&row.source])?;
+        forget_earlier(change, &row)?;
+        insert(change, &row)?;
     }
-    let insert = format!("INSERT INTO entries ({COLUMNS}) VALUES (?{})", ", ?".repeat(row.len() - 1));
-    change.prepare_cached(&insert)?.execute(params_from_iter(row))?;
-    Ok(true)
+    let other = if is_taken { old } else { Some(row) };
+    other.into_iter().filter(|_| keeps_both).try_for_each(|other| keep_as_earlier(change, other))?;
+    Ok(is_taken)
 }
 
 const REMOVE: &str = "DELETE FROM entries WHERE source = ?";
@@ -159,21 +157,24 @@ impl Library {
                     {
                         store_rule(&transaction, digest, text)?;
                     }
-                    put(&transaction, &entry.into_row()?)?;
+                    put(&transaction, entry.into_row()?)?;
                 }
                 Change::Refresh(entry) => {
-                    const UPDATE: &str = "UPDATE entries SET
-                        (unfinished_after, fate, period, speed, direction, lifespan, object_key, shape_key, facts)
-                        = (?4, ?11, ?12, ?13, ?14, ?17, ?18, ?19, ?20) WHERE source = ?1 AND digest = ?2";
-                    transaction
-                        .prepare_cached(UPDATE)?
-                        .execute(params_from_iter(&entry.into_row()?[..20]))?;
+                    let row = entry.into_row()?;
+                    if let Some(old) =
+                        Row::of_source(&transaction, &row.source)?.filter(|old| old.digest == row.digest)
+                    {
+                        transaction.prepare_cached(REMOVE)?.execute([&row.source])?;
+                        insert(&transaction, &Row { imported_at: old.imported_at, ..row })?;
+                    }
                 }
                 // An entry from before the file was damaged stays.
                 Change::Refuse { source, reason } => _ = transaction.execute(REFUSE, (source, reason))?,
-                Change::Remove { sources } => {
+                Change::KeepAsEarlier { sources } => {
                     for source in sources {
+                        let row = Row::of_source(&transaction, &source)?;
                         transaction.prepare_cached(REMOVE)?.execute([source])?;
+                        row.into_iter().try_for_each(|row| keep_as_earlier(&transaction, row))?;
                     }
                 }
             }
@@ -184,14 +185,11 @@ impl Library {
     /// Returns how many entries were added or replaced.
     pub fn merge(&mut self, other: &Library) -> Result<u64, LibraryError> {
         let (change, mut taken) = (self.begin()?, 0);
-        let mut entries = other.connection.prepare(&format!("SELECT {COLUMNS} FROM entries"))?;
-        let count = entries.column_count();
-        for row in entries
-            .query_map([], |row| (0..count).map(|at| row.get(at)).collect::<Result<Vec<Value>, _>>())?
-        {
+        for row in other.connection.prepare(&Row::select())?.query_map([], Row::read)? {
             let row = row?;
-            if put(&change, &row)? {
-                change.prepare_cached(ACCEPT)?.execute([&row[0]])?;
+            let source = row.source.clone();
+            if put(&change, row)? {
+                change.prepare_cached(ACCEPT)?.execute([source])?;
                 taken += 1;
             }
         }

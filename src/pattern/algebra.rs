@@ -4,7 +4,7 @@ use super::grain::Grain;
 use super::node::{BRANCH_LEVEL, LEAF_SIDE, Leaf, NO_QUADRANTS, NodeId, Nodes, Quadrants};
 use super::orientation::Orientation;
 use super::reframe::derive;
-use super::value::{Bounds, Pattern};
+use super::value::{Bounds, Notes, Pattern};
 use crate::budget::{Budget, Limits, Stopped};
 use num_bigint::BigInt;
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
@@ -41,8 +41,12 @@ impl Operation {
 }
 
 impl Pattern {
-    /// The cells of both patterns, as `operation` says. The result has the rule and the generation of `self`, and
-    /// no name or comments. A cell that is in both keeps the state that it has in `self`. The operators `|`, `&`, `-` and `^` do the same on references, with no limits.
+    /// The cells of both patterns, as `operation` says. The result has the rule and the generation of `self`, and no name
+    /// or comments. A cell that is in both keeps the state that it has in `self`. Walls or marks that come from `other`
+    /// make the rule a History or Super one.
+    ///
+    /// It fails if the rule lacks a state that `other` would add, or if the backgrounds of two B0 rules differ. The operators
+    /// `|`, `&`, `-` and `^` do the same on references, with no limits, and panic in those two cases.
     ///
     /// ```
     /// use lifequery::{Limits, Operation, Pattern};
@@ -53,6 +57,12 @@ impl Pattern {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn combine(&self, operation: Operation, other: &Self, limits: &Limits) -> Result<Self, Stopped> {
+        if self.rule.has_b0()
+            && other.rule.has_b0()
+            && self.has_live_background() != other.has_live_background()
+        {
+            return Err(Stopped::OppositeBackgrounds);
+        }
         self.overlay(operation, other, &Budget::new(limits))
     }
 
@@ -62,13 +72,16 @@ impl Pattern {
         other: &Self,
         budget: &Budget,
     ) -> Result<Self, Stopped> {
+        let notes =
+            Arc::new(Notes { had_marks: self.notes.had_marks || other.notes.had_marks, ..Notes::default() });
         if self.grain().max(other.grain()) == Grain::PLAIN {
-            return self.overlay_dots(operation, other, Grain::PLAIN, budget);
+            return Ok(Self { notes, ..self.overlay_dots(operation, other, Grain::PLAIN, budget)? });
         }
-        let other = other.in_rule(self.rule.clone(), budget)?.dots();
-        let cells =
-            self.with_dots(self.dots().overlay_dots(operation, &other, self.grain(), budget)?, budget)?;
-        Ok(Self { notes: Arc::default(), ..cells })
+        let adds_cells = operation.can_leave_cells([false, true]);
+        let rule = if adds_cells { self.rule_for_union(other)? } else { self.rule.clone() };
+        let (first, second) = (self.in_rule(rule.clone(), budget)?, other.in_rule(rule, budget)?);
+        let dots = first.dots().overlay_dots(operation, &second.dots(), first.grain(), budget)?;
+        Ok(Self { notes, ..first.with_dots(dots, budget)? })
     }
 
     /// Both patterns are plain, and are the dots of cells of this `grain`.
@@ -121,7 +134,7 @@ impl Pattern {
         let (builder, root) = derive(level, top, split, leaf, budget)?;
         let ([root], [dx, dy]) = builder.trim_all([root], BRANCH_LEVEL);
         let corner = [&corner[0] + BigInt::from(dx), &corner[1] + BigInt::from(dy)];
-        Ok(Self { tree: builder.finish(root)?.into(), corner, notes: Arc::default(), ..self.clone() })
+        Ok(Self { tree: builder.finish(root)?.into(), corner, ..self.clone() })
     }
 
     /// The pattern rotated or reflected about cell (0, 0).
@@ -223,7 +236,8 @@ macro_rules! operators {
             type Output = Pattern;
 
             fn $method(self, other: Self) -> Pattern {
-                Budget::unlimited(|budget| self.overlay(Operation::$operation, other, budget))
+                let result = self.combine(Operation::$operation, other, &Limits::none());
+                result.unwrap_or_else(|cause| panic!("{cause}"))
             }
         }
     )*};

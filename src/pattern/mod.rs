@@ -17,6 +17,7 @@ mod recast;
 mod reframe;
 mod rule;
 mod scan;
+mod seams;
 mod sieve;
 mod states;
 mod tree;

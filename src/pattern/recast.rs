@@ -88,8 +88,13 @@ impl Tree {
         }
     }
 
-    pub fn has_state(&self, grain: Grain, wanted: u8) -> bool {
-        self.leaves().iter().any(|&leaf| grain.cells_of(leaf).any(|cell| cell.1 == wanted))
+    /// Some state, other than 0, that a cell has and that `is_wanted`.
+    pub fn find_state(&self, grain: Grain, is_wanted: impl Fn(u8) -> bool) -> Option<u8> {
+        self.leaves()
+            .iter()
+            .flat_map(|&leaf| grain.cells_of(leaf))
+            .map(|cell| cell.1)
+            .find(|&state| is_wanted(state))
     }
 
     /// How many cells have each state but 0.

@@ -15,7 +15,8 @@ use std::sync::Arc;
 /// In a rule with more [states](Rule::states), every cell that is not 0 counts as live.
 ///
 /// Cloning is cheap. Two patterns are equal when they have the same cells in the same place and the same states,
-/// whatever their rules and generations.
+/// whatever their rules and generations. The exception is a background that flashes: while that is on, the pattern
+/// equals only another whose background is on.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) tree: Arc<Tree>,
@@ -34,8 +35,10 @@ pub(crate) struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
-    /// Its rule was a History or Super one, whose marks were dropped.
+    /// Its file had marks, or a History or Super rule, that the pattern has not kept.
     pub had_marks: bool,
+    /// The apgcode that it was read from.
+    pub apgcode: Option<String>,
     pub _memory: Option<Reservation>,
 }
 
@@ -105,6 +108,17 @@ impl Pattern {
     /// The comment lines of its file.
     pub fn comments(&self) -> &[String] {
         &self.notes.comments
+    }
+
+    /// Whether the pattern's cells are the dead ones among live ones, as they can be in a rule with B0.
+    pub(crate) fn has_live_background(&self) -> bool {
+        self.rule.has_b0() && (!self.rule.alternates() || self.generation.bit(0))
+    }
+
+    /// Whether both are on a background that has flashed on, or neither is.
+    pub(crate) fn flashes_with(&self, other: &Self) -> bool {
+        let is_on = |pattern: &Self| pattern.rule.alternates() && pattern.has_live_background();
+        is_on(self) == is_on(other)
     }
 
     /// Whether there is no live cell.
@@ -192,8 +206,10 @@ impl Pattern {
     /// Whether `other` is this pattern moved by some (dx, dy) other than (0, 0), with neither above
     /// `max` in size. The empty pattern is an offset of itself.
     pub fn is_offset(&self, other: &Pattern, max: &BigUint) -> bool {
-        Budget::unlimited(|budget| self.displacement_to(other, budget))
-            .is_some_and(|moved| if self.is_empty() { !max.is_zero() } else { is_glide(&moved, Some(max)) })
+        self.flashes_with(other)
+            && Budget::unlimited(|budget| self.displacement_to(other, budget)).is_some_and(|moved| {
+                if self.is_empty() { !max.is_zero() } else { is_glide(&moved, Some(max)) }
+            })
     }
 
     /// The (dx, dy) that moves this pattern onto `other`, if there is one.
@@ -219,7 +235,7 @@ impl Pattern {
         Ok(alike.then(|| [to.x - from.x, to.y - from.y]))
     }
 
-    /// Like `==`, but it can be stopped.
+    /// Whether both have the same cells in the same places, with the same states.
     pub(crate) fn equals(&self, other: &Self, budget: &Budget) -> Result<bool, Stopped> {
         Ok(self.displacement_to(other, budget)?.is_some_and(|moved| !is_glide(&moved, None)))
     }
@@ -233,7 +249,7 @@ pub(crate) fn is_glide(moved: &[BigInt; 2], max: Option<&BigUint>) -> bool {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        Budget::unlimited(|budget| self.equals(other, budget))
+        self.flashes_with(other) && Budget::unlimited(|budget| self.equals(other, budget))
     }
 }
 

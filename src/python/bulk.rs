@@ -56,7 +56,7 @@ pub fn soups<'py>(
     Searcher::vet(&rule).map_err(bad_input)?;
     let [first, count] = [first, count]
         .map(|it| u64::try_from(it).map_err(|_| bad_input("count and first must not be negative")));
-    let span = Span { seed, first: first?, count: count? };
+    let span = Span::new(seed, first?, count?);
     let haul = long(py, limits(timeout, None, memory, threads)?, |limits| {
         let mut haul = Haul::new(rule.clone(), Some(symmetry));
         let examine = |searcher: &mut Searcher, number, batch: &mut Batch<Infallible>| {

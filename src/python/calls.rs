@@ -110,7 +110,8 @@ pub fn long<T: Send>(py: Python, limits: Limits, work: impl FnOnce(&Limits) -> T
             });
             let mut signals = Ok(());
             while signals.is_ok() && is_over.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                signals = Python::attach(|py| py.check_signals());
+                // A daemon thread may still be here while the interpreter shuts down.
+                signals = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
             }
             cancel.store(true, Relaxed);
             let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

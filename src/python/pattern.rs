@@ -3,6 +3,7 @@
 use super::calls::{self, Memory, bad_input, call, count, limits, long, os_error, warn, write_error};
 use super::results::{Items, result};
 use super::{cells, reading};
+use crate::formats::RuleText;
 use crate::picture::{Picture, Viewport};
 use crate::soups::SoupSymmetry;
 use crate::{
@@ -22,7 +23,8 @@ use std::path::PathBuf;
 /// A rule table is looked for in the folder `rules`. With `marks`, a History or Super pattern keeps every state.
 ///
 /// A pattern is immutable, hashable and picklable. Two are equal when their cells, places and rules are. `p[n]` is the
-/// pattern n generations later. `p | q`, `p & q`, `p ^ q` and `p - q` combine the cells, in the rule of `p`.
+/// pattern n generations later. `p | q`, `p & q`, `p ^ q` and `p - q` combine the cells, in the rule of `p`. They keep
+/// the walls of `q`, and raise ValueError for any other state that the rule lacks.
 #[pyclass(name = "Pattern", module = "lifequery", frozen, mapping)]
 pub struct PyPattern(pub Pattern);
 
@@ -62,8 +64,8 @@ impl PyPattern {
         let Some((symmetry, id)) = SoupSymmetry::split_argument(text).map_err(bad_input)? else {
             return reading::parse(py, text, &reading::options(rule, rules, marks, None)).map(Self);
         };
-        let soup = Self(symmetry.soup(id));
-        if let Some(rule) = rule { soup.with_rule(py, rule, rules) } else { Ok(soup) }
+        let rule = reading::rule(py, rule.unwrap_or("Life"), &reading::options(None, rules, false, None))?;
+        Ok(Self(symmetry.soup(id, &rule).with_rule(rule)))
     }
 
     /// Read the first pattern of a file in any format, gzipped or not. A rule table may also be beside that file.
@@ -176,10 +178,17 @@ impl PyPattern {
         warnings.iter().try_for_each(|warning| warn(py, format!("{}: {warning}", path.display())))
     }
 
-    /// The same cells in another rule. A rule table is looked for in the folder `rules`.
+    /// The same cells in another rule. Raises ValueError if that lacks a state of theirs. A rule table is looked for in the folder `rules`.
     #[pyo3(signature = (rule, *, rules = None))]
     fn with_rule(&self, py: Python, rule: &str, rules: Option<PathBuf>) -> PyResult<Self> {
         let rule = reading::rule(py, rule, &reading::options(None, rules, false, None))?;
+        let rule = self.0.rule_for_states(rule).map_err(bad_input)?;
+        if self.0.rule().has_walls_or_marks() && rule.is_plain() {
+            warn(
+                py,
+                format!("the walls and marks are left out, since {rule} has none; a History rule keeps them"),
+            )?;
+        }
         Ok(Self(call(py, Limits::default(), |limits| self.0.in_rule(rule.clone(), &Budget::new(limits)))??))
     }
 
@@ -284,7 +293,7 @@ impl PyPattern {
         if self.0.rule().states().is_some() {
             return Err(bad_input("find needs a rule in which cells are only live or dead"));
         }
-        let needle = needle.0.clone().with_rule(self.0.rule().clone());
+        let needle = needle.0.clone().try_with_rule(self.0.rule().clone()).map_err(bad_input)?;
         let search = |limits: &Limits| {
             let (prepare, limits) =
                 (if any_phase { Needle::in_any_phase } else { Needle::new }, Budget::new(limits).limits());
@@ -320,7 +329,9 @@ impl PyPattern {
 
     fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
         let compare = |limits: &Limits| self.0.equals(&other.0, &Budget::new(limits));
-        Ok(self.0.rule() == other.0.rule() && call(py, Limits::default(), compare)??)
+        Ok(self.0.rule() == other.0.rule()
+            && self.0.flashes_with(&other.0)
+            && call(py, Limits::default(), compare)??)
     }
 
     fn __hash__(&self, py: Python) -> PyResult<u64> {
@@ -347,7 +358,11 @@ impl PyPattern {
         marks: bool,
         table: Option<&str>,
     ) -> PyResult<Self> {
-        let options = ReadOptions { marks, attached_rule: table.map(Into::into), ..ReadOptions::default() };
+        let options = ReadOptions {
+            marks,
+            rule_texts: RuleText::all_in(table.unwrap_or_default(), 0),
+            ..ReadOptions::default()
+        };
         let (pattern, grid) =
             (reading::parse(class.py(), text, &options)?, reading::rule(class.py(), rule, &options)?.grid);
         Ok(Self(Pattern { rule: Rule { grid, ..pattern.rule }, ..pattern }))

@@ -1,9 +1,9 @@
 //! From the arguments `rule`, `rules` and `marks` to a pattern or a rule.
 
 use super::calls::{bad_input, call, long, os_error, warn};
-use crate::{Budget, Collection, Limits, Pattern, ReadError, ReadOptions, Rule, Warning};
+use crate::{Budget, Collection, Limits, Pattern, Pipe, ReadError, ReadOptions, Rule, Warning};
 use pyo3::prelude::*;
-use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// `file` is the pattern's own, if it has one.
@@ -28,23 +28,30 @@ pub fn parse(py: Python, text: &str, options: &ReadOptions) -> PyResult<Pattern>
     finish(py, call(py, Limits::default(), read)?, "")
 }
 
-fn open(py: Python, path: &Path) -> PyResult<File> {
-    py.detach(|| File::open(path)).map_err(|error| os_error(error, path))
+/// Gives `read` the file at `path`.
+fn with_file<T: Send>(
+    py: Python,
+    path: &Path,
+    read: impl FnOnce(Box<dyn Read + Send>, &Budget) -> T + Send,
+) -> PyResult<T> {
+    let work = |limits: &Limits| {
+        let budget = Budget::new(limits);
+        Pipe::open(path, &budget).map(|file| read(file, &budget))
+    };
+    long(py, Limits::default(), work)?.map_err(|error| os_error(error, path))
 }
 
 pub fn read(py: Python, path: &Path, options: &ReadOptions) -> PyResult<Pattern> {
-    let file = open(py, path)?;
-    let read = |limits: &Limits| Pattern::read_within(file, options, &Budget::new(limits));
-    finish(py, long(py, Limits::default(), read)?, &format!("{}: ", path.display()))
+    let read = with_file(py, path, |file, budget| Pattern::read_within(file, options, budget))?;
+    finish(py, read, &format!("{}: ", path.display()))
 }
 
 pub fn read_all(py: Python, path: &Path, options: &ReadOptions) -> PyResult<Vec<Pattern>> {
-    let (file, place) = (open(py, path)?, format!("{}: ", path.display()));
-    let read = |limits: &Limits| -> Result<Vec<_>, ReadError> {
-        let budget = Budget::new(limits);
-        Collection::open(file, &budget)?.map(|piece| piece?.read(options, &budget)).collect()
+    let read = |file, budget: &Budget| -> Result<Vec<_>, ReadError> {
+        Collection::open(file, budget)?.map(|piece| piece?.read(options, budget)).collect()
     };
-    let patterns = long(py, Limits::default(), read)?.map_err(|error| refusal(error, &place))?;
+    let place = format!("{}: ", path.display());
+    let patterns = with_file(py, path, read)?.map_err(|error| refusal(error, &place))?;
     patterns.into_iter().map(|read| finish(py, Ok(read), &place)).collect()
 }
 

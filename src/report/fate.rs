@@ -208,3 +208,23 @@ pub fn sentence(answer: Answer, fate: &Fate) -> String {
         }
     }
 }
+
+/// A remark on a pattern that was given as an apgcode, if its `fate` is not what that code says.
+pub fn misfit(pattern: &crate::Pattern, fate: &Fate) -> Option<String> {
+    let prefix = pattern.notes.apgcode.as_ref()?.split('_').next()?;
+    let fits = match fate {
+        Fate::Cycle(cycle) if cycle.start.is_zero() => {
+            match (cycle.dx.is_zero() && cycle.dy.is_zero(), cycle.period.is_one()) {
+                (true, true) => prefix.starts_with("xs"),
+                (true, false) => prefix == format!("xp{}", cycle.period),
+                (false, _) => prefix == format!("xq{}", cycle.period),
+            }
+        }
+        Fate::Unknown { .. } => true,
+        _ => pattern.is_empty(),
+    };
+    let rule = pattern.rule();
+    (!fits && rule.grid.is_none()).then(|| {
+        format!("it is no {prefix} in {rule}; give the code's own rule with --rule, or as CODE/RULE")
+    })
+}

@@ -3,7 +3,9 @@
 use super::facts::{Apparatus, Facts, InputLine};
 use super::json::{Number, digits};
 use super::text::{decimals, harmless};
+use crate::budget::Budget;
 use crate::formats::Format;
+use crate::pattern::{CellList, Pattern, Point};
 use std::io::{self, Write};
 
 /// Keeps a name from being read as wiki markup.
@@ -56,7 +58,53 @@ fn template(facts: &Facts) -> &'static str {
     }
 }
 
-pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
+/// The wiki's word for a still life of several objects. It is `pseudo` if overcrowded dead cells join them all.
+fn still_life_type(facts: &Facts, pattern: &Pattern) -> Option<&'static str> {
+    const MOST_CELLS: u32 = 100_000;
+    facts.census.as_ref().filter(|census| census.values().sum::<u64>() > 1)?;
+    let is_joined = |budget: &Budget| {
+        let cells = CellList::of(&pattern.at_origin().0, budget)?.unwrap_or_default();
+        let is_link =
+            |cell: &Point| cells.has(*cell) || cell.around().filter(|&near| cells.has(near)).count() > 3;
+        let linked: CellList = cells.iter().flat_map(|cell| cell.around()).filter(is_link).collect();
+        Ok(linked.clusters(1, budget)?.len() == 1)
+    };
+    Some(if pattern.population() <= MOST_CELLS.into() && Budget::unlimited(is_joined) {
+        "pseudo"
+    } else {
+        "constellation"
+    })
+}
+
+/// The names of an author line such as `A. Name, March 1971`, and its year.
+fn split_year(author: &str) -> (String, Option<&str>) {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    let words = Vec::from_iter(author.split_inclusive([' ', ',', ';']));
+    fn year_in(word: &str) -> Option<&str> {
+        let is_year = |digits: &&str| digits.parse().is_ok_and(|year: u16| (1969..2100).contains(&year));
+        word.split(|c: char| !c.is_ascii_digit())
+            .find(is_year)
+            .filter(|_| !word.contains(char::is_alphabetic))
+    }
+    let Some(at) = words.iter().position(|word| year_in(word).is_some()) else {
+        return (author.into(), None);
+    };
+    let is_in_date = |word: &&str| {
+        let letters = word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+        let is_day = word.starts_with(|c: char| c.is_ascii_digit()) && letters.len() <= 2;
+        is_day
+            || ["", "in", "on"].contains(&&*letters)
+            || MONTHS.split(' ').any(|month| letters.len() > 2 && month.starts_with(&letters))
+    };
+    let before = words[..at].iter().rposition(|word| !is_in_date(word)).map_or(0, |last| last + 1);
+    let names = [words[..before].concat(), words[at + 1..].concat()];
+    let names =
+        names.iter().map(|names| names.trim_matches([' ', ',', ';'])).filter(|names| !names.is_empty());
+    (Vec::from_iter(names).join("; "), year_in(words[at]))
+}
+
+pub fn write(facts: &Facts, pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     let template = template(facts);
     let is_cycle = ["Stilllife", "Oscillator", "Spaceship"].contains(&template);
     let of_cycle = |value: Option<String>| value.filter(|_| is_cycle);
@@ -68,6 +116,10 @@ pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
     let mut fields = vec![
         ("name", name.map(literal)),
         ("pname", name.map(page_name).filter(|name| !name.is_empty())),
+        (
+            "type",
+            (template == "Stilllife").then(|| still_life_type(facts, pattern)).flatten().map(Into::into),
+        ),
         ("c", measure(|it| it.population, &facts.min_population, &facts.population)),
         ("bx", measure(|it| it.width, &facts.cycle_width, &facts.width)),
         ("by", measure(|it| it.height, &facts.cycle_height, &facts.height)),
@@ -89,12 +141,14 @@ pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
             ("sv", facts.strict_volatility.map(ratio)),
         ]),
     }
+    let (names, year) = split_year(facts.author.as_deref().unwrap_or_default());
     // The wiki has the static group of a still life, and the kinetic symbol of anything that changes.
     let symmetry = if template == "Stilllife" { &facts.symmetry } else { &facts.symmetry_symbol };
     fields.extend([
         ("symmetry", of_cycle(symmetry.clone())),
-        ("discoverer", facts.author.as_deref().map(literal)),
-        ("rule", Some(facts.rule.clone()).filter(|rule| rule != "B3/S23")),
+        ("discoverer", Some(literal(&names)).filter(|names| !names.is_empty())),
+        ("discoveryear", year.map(Into::into)),
+        ("rule", Some(literal(&facts.rule)).filter(|rule| rule != "B3/S23")),
         ("rulemin", facts.totalistic_rule_min.clone()),
         ("rulemax", facts.totalistic_rule_max.clone()),
         ("isorulemin", facts.rule_min.clone()),
@@ -106,4 +160,18 @@ pub fn write(facts: &Facts, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "|{field:<10} = {value}")?;
     }
     writeln!(out, "}}}}")
+}
+
+#[test]
+fn a_date_is_taken_out_of_the_author_line() {
+    let cases = [
+        ("First Author, Second Author; 1970", "First Author, Second Author", Some("1970")),
+        ("An Author, 3rd Mar. 1991", "An Author", Some("1991")),
+        ("An Author (2004-05-17)", "An Author", Some("2004")),
+        ("An Author in May 1998, with another", "An Author; with another", Some("1998")),
+        ("user1999", "user1999", None),
+    ];
+    for (line, names, year) in cases {
+        assert_eq!(split_year(line), (names.into(), year));
+    }
 }

@@ -87,7 +87,9 @@ pub fn cause(stopped: Stopped) -> &'static str {
         | Stopped::CountTooLarge
         | Stopped::Unfactored
         | Stopped::OutsideGrid
-        | Stopped::StripTooLong => "limit",
+        | Stopped::StripTooLong
+        | Stopped::NoSuchState(_)
+        | Stopped::OppositeBackgrounds => "limit",
     }
 }
 

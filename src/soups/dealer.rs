@@ -33,7 +33,10 @@ pub fn deal<T: Send, Failure: Send>(
     let (jobs, each) = Searcher::share(&budget.limits());
     let (size, to_beat, mut items) = (AtomicUsize::new(1), AtomicU64::new(lifespan_to_beat), items.fuse());
     let batches = std::iter::from_fn(|| {
-        Some(Vec::from_iter(items.by_ref().take(size.load(Relaxed)))).filter(|items| !items.is_empty())
+        // A batch takes only the items that are ready, since a pipe may keep the next one back for long.
+        let first = items.next()?;
+        let more = items.size_hint().0.min(size.load(Relaxed) - 1);
+        Some(Vec::from_iter(std::iter::once(first).chain(items.by_ref().take(more))))
     });
     let work = |searcher: &mut Searcher, items: Vec<T>| {
         let (started, count) = (Instant::now(), items.len());

@@ -1,7 +1,7 @@
 //! The result of a search, and its file. Checkpoints have the same format.
 
 use super::span::Span;
-use super::symmetry::SoupSymmetry;
+use super::symmetry::{SoupSymmetry, is_hexagonal};
 use super::tally::{Growing, Longest, Occurrences, Tally};
 use crate::budget::Budget;
 use crate::formats::{ReadError, Source};
@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
-const FORMAT: u32 = 1;
+/// Format 2 differs from format 1 only in its hexagonal soups, so other results still have format 1.
+const FORMAT: u32 = 2;
 /// Parsed JSON takes up to this many times the room of its text.
 const BYTES_PER_BYTE: usize = 8;
 
@@ -100,7 +101,7 @@ impl Haul {
         for span in other.spans {
             let overlap = self.spans.iter().find_map(|own| match self.symmetry {
                 Some(symmetry) => own.shared_id(&span).map(|id| symmetry.argument(&id)),
-                None => (own.seed == span.seed).then(|| format!("the patterns of {}", own.seed)),
+                None => own.is_of_same_file(&span).then(|| format!("the patterns of {}", own.seed)),
             });
             overlap.map_or(Ok(()), |what| Err(HaulError::Overlap(what)))?;
             self.add_span(span);
@@ -112,7 +113,7 @@ impl Haul {
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         let Tally { soups, objects, growing, undecided, longest } = self.tally.clone();
         let record = Record {
-            format: FORMAT,
+            format: if self.symmetry.is_some() && is_hexagonal(&self.rule) { FORMAT } else { 1 },
             rule: self.rule.to_string(),
             symmetry: self.symmetry.map(|symmetry| symmetry.to_string()),
             ranges: self.spans.clone(),
@@ -162,7 +163,7 @@ impl TryFrom<Record> for Haul {
             undecided,
             longest,
             shard,
-            ..
+            format,
         } = record;
         if ranges.iter().map(|span| u128::from(span.count)).sum::<u128>() != u128::from(soups) {
             return Err(malformed("its ranges do not add up to its number of soups"));
@@ -176,9 +177,13 @@ impl TryFrom<Record> for Haul {
             _ => Err(malformed(format_args!("it has no sample of {apgcode}"))),
         };
         let objects = census.into_iter().map(with_samples).collect::<Result<_, _>>()?;
+        let rule = rule.parse().map_err(malformed)?;
+        let symmetry = symmetry.map(|name| name.parse::<SoupSymmetry>()).transpose().map_err(malformed)?;
+        // In format 1, the ids of a hexagonal rule stood for the mirror images of Catagolue's soups.
+        let is_mirrored = format == 1 && is_hexagonal(&rule);
         Ok(Self {
-            rule: rule.parse().map_err(malformed)?,
-            symmetry: symmetry.map(|name| name.parse()).transpose().map_err(malformed)?,
+            symmetry: symmetry.map(|symmetry| if is_mirrored { symmetry.mirror_image() } else { symmetry }),
+            rule,
             spans: ranges,
             tally: Tally { soups, objects, growing, undecided, longest },
             shard,

@@ -1,6 +1,6 @@
 //! One thread's part in a search.
 
-use super::symmetry::SoupSymmetry;
+use super::symmetry::{SoupSymmetry, is_hexagonal};
 use super::tally::Tally;
 use crate::analysis::Examiner;
 use crate::budget::{Budget, Limits, Stopped};
@@ -11,6 +11,7 @@ const BYTES_PER_SOUP: u64 = 128 << 20;
 
 pub struct Searcher {
     examiner: Examiner,
+    is_hexagonal: bool,
     /// A lifespan that an earlier soup is known to reach. It saves working out shorter ones.
     pub lifespan_to_beat: u64,
 }
@@ -30,13 +31,19 @@ impl Searcher {
     }
 
     pub fn new(rule: &Rule, limits: &Limits) -> Self {
-        Self { examiner: Examiner::new(rule, &Budget::new(limits)), lifespan_to_beat: 0 }
+        Self {
+            examiner: Examiner::new(rule, &Budget::new(limits)),
+            is_hexagonal: is_hexagonal(rule),
+            lifespan_to_beat: 0,
+        }
     }
 
     /// After an error, `tally` is as it was.
     pub fn add_soup(&mut self, symmetry: SoupSymmetry, id: &str, tally: &mut Tally) -> Result<(), Stopped> {
         let to_beat = self.lifespan_to_beat.max(tally.lifespan_to_beat());
-        self.examiner.examine_cells(&symmetry.cells(id), to_beat).map(|finding| tally.add_soup(id, finding))
+        self.examiner
+            .examine_cells(&symmetry.cells(id, self.is_hexagonal), to_beat)
+            .map(|finding| tally.add_soup(id, finding))
     }
 
     /// Like `add_soup`. The pattern must have the searcher's rule.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 /// The soups whose ids are `seed` followed by `count` numbers from `first` on. For the patterns of a file, `seed`
 /// is the file's name.
@@ -11,6 +12,9 @@ pub struct Span {
     pub seed: String,
     pub first: u64,
     pub count: u64,
+    /// For a file, a hash of its first patterns, which tells it under any other name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl fmt::Display for Span {
@@ -20,6 +24,15 @@ impl fmt::Display for Span {
 }
 
 impl Span {
+    pub fn new(seed: impl Into<String>, first: u64, count: u64) -> Self {
+        Self { seed: seed.into(), first, count, digest: None }
+    }
+
+    pub(super) fn is_of_same_file(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|span| Path::new(".").join(&span.seed));
+        own == theirs || (self.digest.is_some() && self.digest == other.digest)
+    }
+
     pub fn id(&self, number: u64) -> String {
         format!("{}{number}", self.seed)
     }
@@ -31,11 +44,7 @@ impl Span {
     /// Part `index`, from 0, of `parts` nearly equal ones.
     pub fn shard(&self, index: u32, parts: u32) -> Self {
         let before = |index: u32| (u128::from(self.count) * u128::from(index) / u128::from(parts)) as u64;
-        Self {
-            seed: self.seed.clone(),
-            first: self.first + before(index),
-            count: before(index + 1) - before(index),
-        }
+        Self::new(&self.seed, self.first + before(index), before(index + 1) - before(index))
     }
 
     fn numbers(&self) -> Range<u128> {

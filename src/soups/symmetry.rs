@@ -1,6 +1,6 @@
 //! How an id becomes a soup. These are Catagolue's soups, so they never change.
 
-use crate::pattern::{CellList, Pattern, Point};
+use crate::pattern::{CellList, HEXAGONAL, Pattern, Point, Rule};
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::str::FromStr;
@@ -25,7 +25,13 @@ pub struct SoupSymmetry {
     quadrants: [Fill; 4],
     /// Where the origin's mirror image is.
     mirrored_origin: Point,
+    /// How many times each cell then becomes a block of 2 x 2. Each is a leading `i` in the name.
+    inflations: u8,
+    /// Whether the soup is the mirror image of Catagolue's, which a leading `m` says.
+    is_mirror_image: bool,
 }
+
+const MOST_INFLATIONS: usize = 4;
 
 const ALL: [SoupSymmetry; 20] = {
     use Fill::{Empty, Lower, Square, Transposed, Upper};
@@ -33,7 +39,14 @@ const ALL: [SoupSymmetry; 20] = {
         SoupSymmetry { row_length, ..mirrored(name, [Square, Empty, Empty, Empty], 0, 0) }
     }
     const fn mirrored(name: &'static str, quadrants: [Fill; 4], x: i64, y: i64) -> SoupSymmetry {
-        SoupSymmetry { name, row_length: 16, quadrants, mirrored_origin: Point { x, y } }
+        SoupSymmetry {
+            name,
+            row_length: 16,
+            quadrants,
+            mirrored_origin: Point { x, y },
+            inflations: 0,
+            is_mirror_image: false,
+        }
     }
     [
         rows("C1", 16),
@@ -59,6 +72,11 @@ const ALL: [SoupSymmetry; 20] = {
     ]
 };
 
+/// Whether `rule` is spelt with a final `H`.
+pub(super) fn is_hexagonal(rule: &Rule) -> bool {
+    rule.file().is_none() && rule.table.neighbours() == HEXAGONAL
+}
+
 impl SoupSymmetry {
     /// The usual soup: a square of 16 x 16 cells with no symmetry.
     pub const C1: Self = ALL[0];
@@ -67,11 +85,16 @@ impl SoupSymmetry {
         ALL.into_iter()
     }
 
-    pub fn soup(self, id: &str) -> Pattern {
-        Pattern::from_cells(self.cells(id).iter().map(|cell| (cell.x, cell.y)))
+    pub(super) fn mirror_image(self) -> Self {
+        Self { is_mirror_image: !self.is_mirror_image, ..self }
     }
 
-    pub(crate) fn cells(self, id: &str) -> CellList {
+    /// The cells that the soup has in `rule`. The pattern's own rule is still Life.
+    pub fn soup(self, id: &str, rule: &Rule) -> Pattern {
+        Pattern::from_cells(self.cells(id, is_hexagonal(rule)).iter().map(|cell| (cell.x, cell.y)))
+    }
+
+    pub(super) fn cells(self, id: &str, is_hexagonal: bool) -> CellList {
         let mut square = Vec::with_capacity(256);
         for (bytes, first) in Sha256::digest(id).as_chunks().0.iter().zip((0..).step_by(64)) {
             let mut bits = u64::from_be_bytes(*bytes).reverse_bits();
@@ -103,24 +126,51 @@ impl SoupSymmetry {
                 }
             }
         }
+        for _ in 0..self.inflations {
+            let block = |&cell: &Point| (0..4).map(move |at| cell * 2 + Point { x: at % 2, y: at / 2 });
+            cells = cells.iter().flat_map(block).collect();
+        }
+        // apgsearch's hexagonal neighbours leave out the other diagonal than ours, which are Golly's.
+        if is_hexagonal != self.is_mirror_image {
+            let last = (self.row_length << self.inflations) - 1;
+            cells.iter_mut().for_each(|cell| cell.x = last - cell.x);
+        }
         cells.into_iter().collect()
     }
 
     /// The `PATTERN` argument that stands for a soup.
     pub fn argument(self, id: &str) -> String {
-        if self == Self::C1 && !id.contains(':') { format!("soup:{id}") } else { format!("soup:{self}:{id}") }
+        if self == Self::C1 && !id.contains([':', '/']) {
+            format!("soup:{id}")
+        } else {
+            format!("soup:{self}:{id}")
+        }
     }
 
     /// The reverse of `argument`. It is `None` for a text that is not meant as a soup.
     pub fn split_argument(text: &str) -> Result<Option<(Self, &str)>, String> {
         let Some(soup) = text.strip_prefix("soup:") else { return Ok(None) };
-        soup.split_once(':').map_or(Ok((Self::C1, soup)), |(name, id)| Ok((name.parse()?, id))).map(Some)
+        // Catagolue lists samples as `SYMMETRY/ID`, but an id may have a slash too.
+        let looks_like_symmetry = |name: &str| {
+            let rest = name.trim_start_matches(['i', 'm']).trim_start_matches(['C', 'D', 'G', 'H']);
+            name.parse::<Self>().is_ok()
+                || (rest.starts_with(|c: char| c.is_ascii_digit()) && rest.len() < name.len())
+        };
+        let parts =
+            soup.split_once(':').or(soup.split_once('/').filter(|(name, _)| looks_like_symmetry(name)));
+        parts.map_or(Ok((Self::C1, soup)), |(name, id)| Ok((name.parse()?, id))).map(Some)
     }
 }
 
 impl fmt::Display for SoupSymmetry {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.name)
+        write!(
+            out,
+            "{}{}{}",
+            "m".repeat(self.is_mirror_image.into()),
+            "i".repeat(self.inflations.into()),
+            self.name
+        )
     }
 }
 
@@ -128,7 +178,20 @@ impl FromStr for SoupSymmetry {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let found = Self::all().find(|symmetry| symmetry.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| format!("expected one of the symmetries {}", ALL.map(|it| it.name).join(", ")))
+        let name = name.trim().to_ascii_lowercase();
+        let inflated = name.strip_prefix('m').unwrap_or(&name);
+        let base = inflated.trim_start_matches('i');
+        let (inflations, is_mirror_image) = (inflated.len() - base.len(), inflated.len() < name.len());
+        // Catagolue's GPU searches have the same soups under other letters.
+        let base = base.replacen('g', "c", 1).replacen('h', "d", 1);
+        match Self::all().find(|symmetry| symmetry.name.eq_ignore_ascii_case(&base)) {
+            Some(found) if inflations <= MOST_INFLATIONS => {
+                Ok(Self { inflations: inflations as u8, is_mirror_image, ..found })
+            }
+            _ => Err(format!(
+                "expected one of the symmetries {}, perhaps after up to {MOST_INFLATIONS} letters i",
+                ALL.map(|it| it.name).join(", ")
+            )),
+        }
     }
 }

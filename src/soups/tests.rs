@@ -5,7 +5,7 @@ use crate::pattern::Rule;
 use proptest::prelude::*;
 
 fn span(seed: &str, first: u64, count: u64) -> Span {
-    Span { seed: seed.into(), first, count }
+    Span { seed: seed.into(), first, count, digest: None }
 }
 
 fn search(rule: &str, symmetry: SoupSymmetry, span: &Span, limits: &Limits) -> Haul {
@@ -35,7 +35,7 @@ fn read(text: &str) -> Result<Haul, HaulError> {
 #[test]
 fn a_soup_is_the_hash_of_its_id_in_rows() {
     // The SHA-256 of "abc" begins with ba78 16bf.
-    let cells = naive::cells(&SoupSymmetry::C1.soup("abc"));
+    let cells = naive::cells(&SoupSymmetry::C1.soup("abc", &Rule::LIFE));
     let row = |y: i64| (0..16).fold(0, |bits, x| 2 * bits + u16::from(cells.contains(&(x, y))));
     assert_eq!([row(0), row(1)], [0xba78, 0x16bf]);
 }
@@ -43,7 +43,7 @@ fn a_soup_is_the_hash_of_its_id_in_rows() {
 #[test]
 fn each_soup_has_the_symmetry_that_it_is_named_for() {
     for symmetry in SoupSymmetry::all().filter(|it| it.to_string().starts_with(['C', 'D'])) {
-        let frozen = symmetry.soup("k_test").with_rule("B/S012345678".parse().unwrap());
+        let frozen = symmetry.soup("k_test", &Rule::LIFE).with_rule("B/S012345678".parse().unwrap());
         let found = crate::identify(&frozen, &Limits::default()).symmetry.unwrap();
         assert_eq!(found.fixed, symmetry.to_string());
     }
@@ -79,7 +79,7 @@ fn a_result_of_format_1_is_read_whole() {
     assert_eq!(json(&read(fixture).unwrap()), fixture);
     assert_eq!(json(&read(&format!("\u{feff}{}", fixture.replace('\n', "\r\n"))).unwrap()), fixture);
     for (from, to, cause) in [
-        ("\"format\":1", "\"format\":2", "later release"),
+        ("\"format\":1", "\"format\":3", "later release"),
         ("\"soups\":", "\"soups\":1", "add up"),
         ("\"lifespan\":", "\"lifespan\":-", "whole number"),
         ("\"census\":{", "\"census\":{\"xs1_1\":1,", "no sample"),
@@ -109,7 +109,7 @@ proptest! {
     fn spans_overlap_exactly_if_they_share_an_id(
         spans in prop::array::uniform2(("k[01]{0,2}", 0..130u64, 0..40u64)),
     ) {
-        let [first, second] = spans.map(|(seed, first, count)| Span { seed, first, count });
+        let [first, second] = spans.map(|(seed, first, count)| Span { seed, first, count, digest: None });
         let ids = |span: &Span| std::collections::BTreeSet::from_iter((span.first..span.end()).map(|it| span.id(it)));
         let shared = &ids(&first) & &ids(&second);
         prop_assert!(first.shared_id(&second).map_or(shared.is_empty(), |id| shared.contains(&id)));

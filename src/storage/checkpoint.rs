@@ -36,6 +36,7 @@ pub struct Checkpoint {
     budget: Budget,
     interval: Duration,
     last_save: Instant,
+    has_failed_to_save: bool,
 }
 
 impl Checkpoint {
@@ -48,6 +49,7 @@ impl Checkpoint {
             budget: Budget::new(&Limits::default()),
             interval,
             last_save: Instant::now(),
+            has_failed_to_save: false,
         }
     }
 
@@ -59,6 +61,11 @@ impl Checkpoint {
     /// Whether the interval has passed since the last save.
     pub fn is_due(&self) -> bool {
         self.last_save.elapsed() >= self.interval
+    }
+
+    /// Whether the last attempt to save failed, so that the file is behind the job.
+    pub fn has_failed_to_save(&self) -> bool {
+        self.has_failed_to_save
     }
 
     /// The generation that the run had reached, or the pattern itself if there is no file yet.
@@ -99,7 +106,7 @@ impl Checkpoint {
             if wants_saving {
                 let bookmark = search.bookmark().map_err(|stopped| CheckpointError::Write(stopped.into()));
                 let saved = bookmark.and_then(|bookmark| self.save(&Record::Search(Box::new(bookmark))));
-                self.last_save = Instant::now();
+                (self.last_save, self.has_failed_to_save) = (Instant::now(), saved.is_err());
                 saved.unwrap_or_else(&mut on_failed_save);
             }
             if let Some(fate) = fate {
@@ -129,7 +136,7 @@ impl Checkpoint {
         let saved = replace_file(&self.path, |file| {
             Ok::<_, WriteError>(record.write(self.owner(budget)?, file, budget)?)
         });
-        self.last_save = Instant::now();
+        (self.last_save, self.has_failed_to_save) = (Instant::now(), saved.is_err());
         saved.map_err(CheckpointError::Write)
     }
 }

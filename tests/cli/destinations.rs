@@ -106,3 +106,28 @@ fn a_repeated_slurm_task_imports_the_same_shard() {
     assert_eq!(alone, sandbox.output("library import in --shard 1/3"));
     assert!(!alone.starts_with('8'));
 }
+
+#[test]
+fn an_input_is_replaced_only_if_nothing_is_lost() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("many.rle", "x = 0, y = 0\n3o!\nx = 0, y = 0\n2o$2o!\n", "other patterns"),
+        ("marks.rle", "x = 0, y = 0, rule = LifeHistory\n2A.2D$2A!\n", "--marks"),
+        ("old.lif", "#Life 1.05\n#R 23/36\n#P 0 0\n***\n", "rule"),
+    ];
+    for (name, text, cause) in files {
+        sandbox.write(name, text);
+        for line in ["convert F ./F", "run F --gens 1 -o F", "combine F block -o F", "convert - F < F"] {
+            let ended = sandbox.shell(&format!("lifequery {}", line.replace('F', name)));
+            assert!(
+                ended.status == 2 && ended.err.contains(cause) && sandbox.read(name) == text,
+                "{line}: {}",
+                ended.err
+            );
+        }
+    }
+    sandbox.write("wall.rle", "x = 0, y = 0, rule = LifeHistory\n3A$$$F!\n");
+    for line in ["convert marks.rle marks.rle --marks", "run wall.rle --gens 1 -o wall.rle"] {
+        sandbox.output(line);
+    }
+}

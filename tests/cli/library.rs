@@ -318,3 +318,59 @@ fn an_entry_keeps_the_rule_that_it_was_imported_in() {
     assert!(sandbox.read("out/moon.rle").contains("rule = B2/S\n"));
     assert!(import("").starts_with("1 stored") && sandbox.run("glide @moon").status == 1);
 }
+
+#[test]
+fn numbers_of_any_size_are_compared_and_sorted_exactly() {
+    let sandbox = Sandbox::new();
+    let sizes = [("a", "10^400+3"), ("b", "10^400+2"), ("c", "2^63+1"), ("d", "2^63"), ("e", "2^63-1")];
+    for (name, size) in sizes {
+        let shift = lifequery::parse_count(size).unwrap() - 1u8;
+        sandbox.output(&format!("combine o! o! --shift {shift},0 -o {name}.mc"));
+        sandbox.output(&format!("library import {name}.mc"));
+    }
+    let found = |flags: &str| -> String {
+        sandbox.output(&format!("library search {flags}")).lines().skip(1).map(|line| &line[..1]).collect()
+    };
+    assert_eq!(found("--sort size"), "edcba");
+    sizes.iter().for_each(|(name, size)| assert_eq!(found(&format!("--size {size}")), *name));
+    assert_eq!([found("--size ..1e310"), found("--size 2^63..10^400+2")], ["cde", "bcd"]);
+}
+
+#[test]
+fn a_search_that_leaves_entries_unsearched_is_undecided() {
+    let sandbox = Sandbox::new();
+    sandbox.output("run r-pentomino --gens 1200 -o ash.rle");
+    sandbox.output("library import ash.rle");
+    let library = rusqlite::Connection::open(sandbox.path("library.db")).unwrap();
+    assert_eq!(sandbox.run("library search --contains block").status, 0);
+    library.execute("UPDATE entries SET original = x'3f'", []).unwrap();
+    for command in ["search", "export --to out", "report --to page"] {
+        assert_eq!(sandbox.run(&format!("library {command} --contains block")).status, 3, "{command}");
+    }
+}
+
+#[test]
+fn an_export_runs_in_the_rule_of_its_entry() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.cells", "OOO\n.O.\n");
+    sandbox.output("library import t.cells --rule B3/S2-i34q");
+    for (name, transitions) in [("two", "100002\n200001"), ("three", "100002\n200003\n300001")] {
+        let table = format!(
+            "@RULE Lamp\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n{transitions}"
+        );
+        sandbox.write("Lamp.rule", &table);
+        sandbox.write(&format!("{name}.rle"), "x = 1, y = 1, rule = Lamp\nA!");
+        sandbox.output(&format!("library import {name}.rle"));
+    }
+    let answers = |flags: &str| {
+        let written = sandbox.output(&format!("library export {flags}"));
+        Vec::from_iter(written.lines().map(|path| sandbox.output(&format!("identify {path} --json"))))
+    };
+    for (answer, period) in answers("--to out")
+        .iter()
+        .zip([5, 3, 2])
+        .chain(answers("--to codes --period 5 --format apgcode").iter().zip([5]))
+    {
+        assert!(answer.contains(&format!(r#""period":{period},"#)), "{answer}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use crate::{Ended, Sandbox};
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -106,7 +107,7 @@ fn a_signal_during_a_write_keeps_the_old_file_and_leaves_no_other() {
         std::thread::sleep(Duration::from_millis(1));
     }
     send("-INT", &child);
-    assert_eq!((child.wait().unwrap().code(), files(), &*sandbox.read("line.lif.gz")), (Some(130), 2, "old"));
+    assert_eq!((child.wait().unwrap().signal(), files(), &*sandbox.read("line.lif.gz")), (Some(2), 2, "old"));
 }
 
 #[test]
@@ -202,4 +203,57 @@ fn a_gun_runs_for_2_to_the_10000_generations() {
     let expected = lifequery::parse_count("5*2^10000+36").unwrap();
     let row = Sandbox::new().output("run gosper-glider-gun --gens 30*2^10000");
     assert!(row.contains(&format!("population {expected},")));
+}
+
+/// A job that has printed its first line of progress.
+fn under_way(mut command: Command) -> Child {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    child
+}
+
+#[test]
+fn ctrl_c_is_the_cause_of_death_unless_it_was_inherited_as_ignored() {
+    let sandbox = Sandbox::new();
+    for (trap, ending) in [("", (Some(2), None)), ("trap '' INT;", (None, Some(130)))] {
+        let mut shell = Command::new("sh");
+        let line = format!("{trap} exec '{}' {ENDLESS} --progress=0", env!("CARGO_BIN_EXE_lifequery"));
+        sandbox.prepare(shell.args(["-c", &line]));
+        let child = under_way(shell);
+        ["-INT", "-TERM"].into_iter().for_each(|signal| send(signal, &child));
+        let status = child.wait_with_output().unwrap().status;
+        assert_eq!((status.signal(), status.code()), ending);
+    }
+}
+
+#[test]
+fn a_job_whose_last_checkpoint_is_lost_fails() {
+    let jobs = [ENDLESS, "period r-pentomino --rule B1/S --timeout none", "soups --seed k_ --count 1e15"];
+    for job in jobs {
+        let sandbox = Sandbox::new();
+        std::fs::create_dir(sandbox.path("disk")).unwrap();
+        let child = under_way(sandbox.command(&format!("{job} --checkpoint disk/saved --progress=0")));
+        std::fs::remove_dir_all(sandbox.path("disk")).unwrap();
+        send("-TERM", &child);
+        let ended = Ended::from(child.wait_with_output().unwrap());
+        assert!(ended.status == 2 && ended.err.contains("disk/saved"), "{job}: {}", ended.err);
+    }
+}
+
+#[test]
+fn a_lock_that_cannot_be_opened_stops_the_job() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("saved.mc.lock")).unwrap();
+    let ended = sandbox.run("run glider --gens 4 --checkpoint saved.mc");
+    assert!(
+        ended.status == 2 && ended.err.contains("lock") && !sandbox.path("saved.mc").exists(),
+        "{}",
+        ended.err
+    );
+}
+
+#[test]
+fn a_run_that_stops_says_that_it_wrote_nothing() {
+    let ended = Sandbox::new().run(&format!("{ENDLESS} --timeout 0.05 -o wanted.rle"));
+    assert!(ended.status == 3 && ended.err.contains("wanted.rle: nothing was written"), "{}", ended.err);
 }

@@ -30,7 +30,12 @@ struct Ended {
 impl From<Output> for Ended {
     fn from(output: Output) -> Self {
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code().unwrap_or(-1), out, err }
+        // A shell shows a death by signal n as the status 128 + n.
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&output.status);
+        #[cfg(not(unix))]
+        let signal = None::<i32>;
+        Self { status: output.status.code().or(signal.map(|number| 128 + number)).unwrap(), out, err }
     }
 }
 

@@ -51,15 +51,67 @@ fn a_pattern_is_answered_before_the_next_one_comes() {
 }
 
 #[test]
-fn an_import_keeps_every_pattern_of_a_file_up_to_date() {
+fn an_import_stores_each_pattern_of_a_file_once() {
     let sandbox = Sandbox::new();
     sandbox.write("three.rle", THREE);
     assert!(sandbox.output("library import three.rle").starts_with("2 stored, 0 unchanged, 1 refused"));
     assert!(sandbox.output("library import three.rle").starts_with("0 stored, 2 unchanged, 1 refused"));
     assert_eq!(sandbox.output("period @Square"), "period 1\n");
-    sandbox.write("three.rle", "3o!\n");
-    sandbox.output("library import three.rle");
-    assert_eq!(sandbox.output("library search --json").lines().count(), 1);
+}
+
+#[test]
+fn an_import_loses_no_pattern_of_a_file_of_many() {
+    let sandbox = Sandbox::new();
+    let import = |codes: &str| {
+        sandbox.write("finds.apgcode", &codes.replace(' ', "\n"));
+        sandbox.output("library import finds.apgcode");
+    };
+    let stored = || {
+        let entries = sandbox.output("library search --json");
+        let code = |line: &str| {
+            serde_json::from_str::<serde_json::Value>(line).unwrap()["apgcode"].as_str().unwrap().to_owned()
+        };
+        let mut codes = Vec::from_iter(entries.lines().map(code));
+        codes.sort();
+        codes.join(" ")
+    };
+    for version in ["xp2_7 xq4_153 xs4_33", "xs4_33 xp2_7", "xq4_153", "xs4_33 xp2_7 xq4_153"] {
+        import(version);
+        assert_eq!(stored(), "xp2_7 xq4_153 xs4_33", "{version}");
+    }
+    import("xs6_696 xp2_7");
+    assert_eq!(stored(), "xp2_7 xq4_153 xs4_33 xs6_696");
+    assert_eq!(
+        (sandbox.output("library remove --missing"), stored()),
+        ("2 removed\n".into(), "xp2_7 xs6_696".into())
+    );
+}
+
+#[test]
+fn a_zip_has_its_own_rule_tables_and_is_no_pattern() {
+    let sandbox = Sandbox::new();
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(sandbox.path("all.zip")).unwrap());
+    let table = "@RULE Blink\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n200001\n";
+    for (name, text) in [("lamps\\lamp.rle", "x = 1, y = 1, rule = Blink\nA!"), ("rules\\Blink.rule", table)]
+    {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap();
+    sandbox.output("library import all.zip");
+    assert_eq!(sandbox.output("period @lamp"), "period 2\n");
+    assert!(sandbox.run("period all.zip").err.contains("zip archive"));
+}
+
+#[test]
+fn an_apgcode_may_carry_its_rule_and_is_remarked_on_in_another() {
+    let sandbox = Sandbox::new();
+    let [own, other] = ["xq5_27/b3s2-i34q", "xq5_27"].map(|code| sandbox.run(&format!("glide {code}")));
+    assert!(
+        own.out.starts_with("period 5") && own.err.is_empty() && other.err.contains("no xq5 in B3/S23"),
+        "{}",
+        other.err
+    );
 }
 
 #[test]

@@ -108,3 +108,79 @@ fn an_infobox_takes_no_extension_from_a_name() {
         assert!(sandbox.output("identify named.rle --infobox").contains(&fields), "{given}");
     }
 }
+
+#[test]
+fn an_infobox_tells_still_lifes_apart_and_keeps_a_rule_as_text() {
+    let sandbox = Sandbox::new();
+    let kind = |cells: &str| {
+        let infobox = sandbox.output(&format!("identify {cells} --infobox"));
+        infobox.lines().find_map(|line| Some(line.strip_prefix("|type")?.trim_matches([' ', '=']).to_owned()))
+    };
+    assert_eq!(
+        ["2ob2o$2ob2o!", "2o3b2o$2o3b2o!", "2obo$ob2o!"].map(kind),
+        [Some("pseudo".into()), Some("constellation".into()), None]
+    );
+    let table = "@RULE R}}<b>\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n200001";
+    sandbox.write("lamp.rle", &format!("x = 1, y = 1, rule = R}}}}<b>\nA!\n{table}"));
+    assert!(sandbox.output("identify lamp.rle --infobox").contains("= R&#125;&#125;&#60;b&#62;\n"));
+}
+
+#[test]
+fn find_sees_across_joined_edges() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("T8,8", "o6bo$o6bo!", 1),
+        ("P8,8", "o6bo$o6bo!", 0),
+        ("T8,8", "o6bo7$o6bo!", 1),
+        ("T8,8", "2o5bo$2o5bo!", 0),
+        ("T8,0", "o6bo$o6bo!", 1),
+        ("K8*,8", "b2o7$5b2o!", 1),
+        ("C8,8", "$o$o3$7bo$7bo!", 1),
+        ("S8", "3b2o3$o$o!", 1),
+        ("S8", "3$7bo$7bo3$3b2o!", 1),
+    ];
+    for (grid, cells, count) in cases {
+        sandbox.write("grid.rle", &format!("x = 8, y = 8, rule = Life:{grid}\n{cells}"));
+        assert_eq!(sandbox.run("find block grid.rle --count").out, format!("{count}\n"), "{grid} {cells}");
+    }
+}
+
+#[test]
+fn final_ships_that_share_cells_have_not_settled() {
+    let line = "2o$o! --rule B2a3q4eikqy5aikq6n7/S1c2ckn3ijky4cnrt5anqry6k7e";
+    let sandbox = Sandbox::new();
+    for flags in ["", " --engine hashlife"] {
+        assert!(
+            sandbox
+                .output(&format!("identify {line} --json{flags}"))
+                .contains(r#""lifespan":8,"final_population":22"#)
+        );
+    }
+    assert_eq!(
+        [6, 8].map(|gens| sandbox.output(&format!("objects {line} --gens {gens} --json")).lines().count()),
+        [1, 5]
+    );
+}
+
+#[test]
+fn a_still_wick_of_cells_that_would_fly_alone_is_no_stream() {
+    let rule = "MAPEEaARQ0MBhJABAADICEwgSIRHAXogQGABAUEQIYgAMCQEEB4AQQgwQBGAGRAoSBAQwyQDgQEQBAEBARLAMAMUg";
+    let facts = Sandbox::new().output(&format!("identify bo2$2o$2bo$bo! --rule {rule} --json"));
+    assert!(facts.contains(r#""fate":"puffer""#) && !facts.contains("xq2_1"), "{facts}");
+}
+
+#[test]
+fn saving_parts_ends_with_the_time() {
+    let sandbox = Sandbox::new();
+    sandbox.write("row.rle", &format!("{0}${0}!", "2o3b".repeat(100_000)));
+    let ended = sandbox.run("objects row.rle --to parts --timeout 1");
+    let saved = sandbox.path("parts").read_dir().unwrap().count();
+    assert_eq!(ended.out.matches("parts/part-").count(), saved);
+    assert_eq!(
+        ended.err.contains("were not saved"),
+        saved < ended.out.matches(" x ").count(),
+        "{}",
+        ended.err
+    );
+    assert_eq!(ended.status, if saved == 20_000 { 0 } else { 3 });
+}

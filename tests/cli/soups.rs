@@ -2,7 +2,7 @@
 
 use crate::long_runs::send;
 use crate::{Ended, Sandbox};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -117,4 +117,68 @@ fn a_shard_cannot_be_made_to_run_into_the_next() {
     }
     assert_eq!(sandbox.run(&format!("{search} --count 8 --shard 1/4")).status, 0);
     assert_eq!(sandbox.read("saved.json"), saved);
+}
+
+#[test]
+fn ctrl_c_on_a_silent_pipe_keeps_the_census() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("soups --from - --json");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    // The last pattern is refused for its rule, and that message shows that all before it have been counted.
+    pipe.write_all(("x = 0, y = 0\n3o!\n".repeat(10) + "x = 0, y = 0, rule = B2/S\no!\n").as_bytes())
+        .unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    send("-INT", &child);
+    let ended = Ended::from(child.wait_with_output().unwrap());
+    assert_eq!((ended.status, soups_in(&ended.out)), (130, 10));
+}
+
+#[test]
+fn hexagonal_soups_are_those_of_apgsearch_and_do_not_mix_with_their_mirror_images() {
+    let (sandbox, search) = (Sandbox::new(), "soups --seed k_demo --rule B2/S34H --json");
+    assert!(sandbox.output(&format!("{search} --count 1")).contains(r#""census":{"xp2_13":1,"xp2_3":4}"#));
+    assert!(
+        sandbox.output("identify soup:k_demo0 --rule B2/S34H --json").contains(r#"{"xp2_13":1,"xp2_3":4}"#)
+    );
+    let stored = include_str!("../fixtures/soups-format-1-hexagonal.json");
+    sandbox.write("old.json", stored);
+    let opened = sandbox.output("soups --merge old.json --json");
+    assert_eq!(opened, stored.replace(r#""format":1"#, r#""format":2"#).replace("C1", "mC1"));
+    assert_eq!(opened, sandbox.output(&format!("{search} --count 5 --symmetry mC1")));
+    sandbox.output(&format!("{search} --first 5 --count 5 --output new.json"));
+    for line in
+        ["soups --merge old.json new.json".into(), format!("{search} --count 9 --checkpoint old.json")]
+    {
+        let ended = sandbox.run(&line);
+        assert!(ended.status == 2 && ended.err.contains("mC1"), "{}", ended.err);
+    }
+}
+
+#[test]
+fn soups_are_named_as_on_catagolue() {
+    let sandbox = Sandbox::new();
+    let cells = |soup: &str| sandbox.output(&format!("convert soup:{soup} - --format cells"));
+    for (name, usual) in
+        [("D4_+4/k_1", "D4_+4:k_1"), ("G1:k_1", "k_1"), ("H2_+1/k_1", "D2_+1:k_1"), ("a/b", "C1:a/b")]
+    {
+        assert_eq!(cells(name), cells(usual), "{name}");
+    }
+    let doubled = |row: &str| (row.chars().flat_map(|cell| [cell; 2]).collect::<String>() + "\n").repeat(2);
+    assert_eq!(cells("iC1:k_1"), cells("k_1").lines().map(doubled).collect::<String>());
+    assert_eq!(sandbox.run("convert soup:D4_+5/k_1 -").status, 2);
+}
+
+#[test]
+fn one_file_is_not_merged_twice_under_any_name() {
+    let sandbox = Sandbox::new();
+    for (name, text) in [("a", "3o!\n"), ("copy", "3o!\r\n"), ("other", "2o$2o!\n")] {
+        sandbox.write(name, text);
+        sandbox.output(&format!("soups --from {name} --output {name}.json"));
+    }
+    assert_eq!(
+        ["copy", "other"].map(|name| sandbox.run(&format!("soups --merge a.json {name}.json")).status),
+        [2, 0]
+    );
 }

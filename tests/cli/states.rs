@@ -148,3 +148,26 @@ fn a_dead_mark_counts_only_where_it_prevents_a_birth() {
     };
     assert_eq!(['B', 'N'].map(population), ["generation 1: population 3", "generation 1: population 2"]);
 }
+
+#[test]
+fn walls_are_combined_and_go_only_with_their_rule() {
+    let sandbox = Sandbox::new();
+    for order in [".A$2.A$3A! 9$10.F!", "9$10.F! .A$2.A$3A!"] {
+        sandbox.output(&format!("combine {order} --rule LifeHistory -o both.rle"));
+        assert_eq!(sandbox.output("disappear both.rle"), "gone at generation 34\n");
+    }
+    let plain = sandbox.run("glide both.rle --rule B3/S23");
+    assert!(plain.status == 0 && plain.err.contains("walls"), "{}", plain.err);
+    assert_eq!(sandbox.run("combine o! o! --gens 1 --rule B0/S").status, 2);
+}
+
+#[test]
+fn states_are_read_as_golly_reads_them() {
+    let sandbox = with_ring();
+    assert!(sandbox.output("run 3D$A! --rule 6/246/6 --gens 0").contains("population 4"));
+    sandbox.write("high.mcl", "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AB$\n#L .E");
+    let high = sandbox.run("run high.mcl --gens 0 --json");
+    assert!(high.out.contains(r#"{"1":2,"2":1}"#) && high.err.contains("line 5"), "{}", high.err);
+    sandbox.write("Wires.rule", "@RULE Wires\n@COLORS\n1 0 255 0\n");
+    assert_eq!(sandbox.output("period wires/ring.rle --rules ."), "period 7\n");
+}

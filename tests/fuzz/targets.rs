@@ -17,7 +17,7 @@ fn pattern(bytes: &[u8]) {
     let Ok((pattern, _)) = Pattern::read_within(bytes, &options, &budget()) else { return };
     let mut text = Vec::new();
     // Only RLE keeps a rule table.
-    let is_built_in = Rule::table_name_in(&pattern.rule().to_string()).is_none();
+    let is_built_in = !bytes.contains(&b'@');
     let format = if is_built_in { Format::Macrocell } else { Format::Rle };
     if pattern.write_within(format, &mut text, &budget()).is_err() {
         return;

@@ -7,6 +7,7 @@ import pickle
 import random
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections import Counter
@@ -248,3 +249,51 @@ def test_states_survive_a_run_and_a_pickle(tmp_path):
     for pattern in (flipper[1], marked[1], lq.Pattern("x = 0, y = 0, rule = LifeHistory\n3A3.F!")):
         copy = pickle.loads(pickle.dumps(pattern))
         assert (copy, hash(copy), copy[3]) == (pattern, hash(pattern), pattern[3])
+
+
+def test_no_operation_loses_a_state():
+    glider = lq.Pattern(".A$2.A$3A!", rule="LifeHistory")
+    wall = lq.Pattern("F!", rule="LifeHistory").shift(10, 9)
+    assert (glider | wall).fate().dies_at == (wall | glider).fate().dies_at == 34
+    assert list(wall.with_rule("B36/S23History").cell_states()) == [(10, 9, 6)]
+    with pytest.warns(UserWarning, match="walls"):
+        assert (glider | wall).with_rule("B3/S23") == glider
+    fading = lq.Pattern("ABC!", rule="345/2/4")
+    for loses_state in (lambda: fading.with_rule("/2/3"), lambda: GLIDER | fading, lambda: GLIDER.find(fading)):
+        with pytest.raises(ValueError, match="lacks state"):
+            loses_state()
+
+
+def test_opposite_backgrounds_differ_and_do_not_combine():
+    off = lq.Pattern.from_cells([], rule="B0/S")
+    assert off[1] != off == off[2]
+    with pytest.raises(ValueError, match="background"):
+        off | off[1]
+
+
+def test_ctrl_c_ends_the_wait_for_a_silent_pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for read in (lq.Pattern.read, lq.Pattern.read_all):
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            read(tmp_path / "pipe")
+
+
+def test_a_result_shows_integers_of_any_size():
+    far = GLIDER.shift(10**5000, 0)
+    assert "1" + "0" * 5000 in repr(next(far.find(GLIDER)))
+    assert "1" + "0" * 5000 in repr(far.objects()[0])
+
+
+def test_a_call_on_a_daemon_thread_is_quiet_at_exit():
+    script = """
+import threading, time, lifequery as lq
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+slow_exit = SlowExit()
+threading.Thread(target=lq.Pattern("2o$obo!", rule="B2/S").run, args=(10**9,), daemon=True).start()
+time.sleep(0.1)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")

@@ -27,9 +27,10 @@ pub(in crate::analysis) enum Conclusion {
     Grows(Growth),
 }
 
-/// `forecast` holds from `at_horizon` on, and has these `trails`.
+/// `forecast` holds from `at_horizon` on, and has these `trails`. `origin` is generation 0.
 pub(in crate::analysis) fn conclude(
     universe: &mut Universe,
+    origin: &State,
     forecast: Forecast,
     trails: Vec<Trail>,
     at_horizon: State,
@@ -44,7 +45,9 @@ pub(in crate::analysis) fn conclude(
     } else {
         let (engine, phases) = (forecast.engine(universe)?, output_period(universe, &trails, lap)?);
         let coefficient = rate::coefficient(universe, &at_horizon, lap, 1, phases)?;
-        let regular_from = at_horizon.generation.clone();
+        let has_wick = trails.iter().any(|trail| matches!(trail, Trail::Wick));
+        let unit = if has_wick { engine.period } else { engine.period.lcm(&phases) };
+        let regular_from = forecast.onset(universe, origin, &at_horizon, unit.cast_signed())?;
         let growth = Growth { degree: 1, coefficient, engines: vec![engine], regular_from }.into();
         Fate::Emits(Emitter {
             period: engine.period.into(),

@@ -4,6 +4,7 @@ use super::formula::Forecast;
 use super::front::{Front, folded, stretch};
 use crate::analysis::effort::{BYTES_PER_CELL, are_equal, crop, run_alone, step, to_pattern};
 use crate::analysis::fate::Source;
+use crate::analysis::phases::Periodic;
 use crate::budget::{Budget, Reservation, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{CellList, Pattern, Point};
@@ -80,7 +81,9 @@ impl Forecast {
             {
                 let alone = to_pattern(universe, &cells)?;
                 let later = run_alone(universe, &alone, self.lap)?;
-                if are_equal(universe, &later, &alone.offset(moved_in_lap.x, moved_in_lap.y))? {
+                if are_equal(universe, &later, &alone.offset(moved_in_lap.x, moved_in_lap.y))?
+                    && self.copies_are_independent(universe, front, &cells)?
+                {
                     return Ok(Some(Trail::Objects { cells, moved_in_lap }));
                 }
             }
@@ -89,6 +92,41 @@ impl Forecast {
             && !universe.rule().has_b0()
             && front.whole_clusters(universe, 2)?.is_empty();
         Ok((is_line && self.has_stator(universe, front)?).then_some(Trail::Wick))
+    }
+
+    /// Whether the copies of `cells` that make up the trail run in company as each does alone, without sharing a cell. A
+    /// still wick can be made of cells that would be ships on their own.
+    fn copies_are_independent(
+        &self,
+        universe: &mut Universe,
+        front: &Front,
+        cells: &CellList,
+    ) -> Result<bool, Stopped> {
+        // Lists of cells cannot be stepped in a rule with B0, where no objects of a trail are reported.
+        let is_listed = !universe.rule().has_b0();
+        let Some(alone) = is_listed
+            .then(|| Periodic::least(universe, cells.clone(), self.lap.unsigned_abs()))
+            .transpose()?
+        else {
+            return Ok(true);
+        };
+        let mut phase = alone.cells;
+        for _ in 0..alone.period {
+            // These are all the copies that can share a neighbour with the first.
+            let reach = (phase.area().size().length() + 2) / front.step.length();
+            let copies = |phase: &CellList, budget: &Budget| {
+                let cells = (-reach..=reach)
+                    .flat_map(|times| phase.iter().map(move |&cell| cell + front.step * times));
+                CellList::sorted(budget.collect(cells)?, budget)
+            };
+            let (now, next) = (copies(&phase, universe.budget())?, step(universe, &phase)?);
+            let shares_cell = now.len() < phase.len() * (2 * reach as usize + 1);
+            if shares_cell || (reach > 0 && step(universe, &now)? != copies(&next, universe.budget())?) {
+                return Ok(false);
+            }
+            phase = next;
+        }
+        Ok(true)
     }
 
     /// Whether some cell of the trail is always alive. Otherwise it may be a stream that only looks still.

@@ -37,7 +37,7 @@ impl Forecast {
     }
 
     /// What a view of lap `laps` is on the plane.
-    fn placed(&self, view: &Pattern, laps: &BigInt) -> Pattern {
+    pub(super) fn placed(&self, view: &Pattern, laps: &BigInt) -> Pattern {
         shifted(view, self.frame, laps).offset(self.origin[0].clone(), self.origin[1].clone())
     }
 

@@ -21,6 +21,7 @@ mod emitter;
 mod formula;
 mod front;
 mod guess;
+mod onset;
 mod prover;
 mod sampler;
 mod verification;

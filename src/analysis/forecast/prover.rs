@@ -17,6 +17,7 @@ const FIRST_FAR_SAMPLES: usize = 24;
 const MOST_SAMPLES: usize = 1 << 17;
 
 pub(in crate::analysis) struct Prover {
+    origin: State,
     near: Sampler,
     far: Sampler,
     far_stop: BigUint,
@@ -34,6 +35,7 @@ pub(in crate::analysis) struct Prover {
 impl Prover {
     pub fn new(origin: &State, budget: &Budget) -> Self {
         Self {
+            origin: origin.clone(),
             near: Sampler::new(origin.clone(), budget),
             far: Sampler::new(origin.clone(), budget),
             far_stop: FIRST_FAR_STOP.into(),
@@ -64,7 +66,7 @@ impl Prover {
     pub fn step(&mut self, universe: &mut Universe, limit: &BigUint) -> Result<Option<Conclusion>, Stopped> {
         let before = universe.budget().work();
         if let Some(verification) = self.verification.take() {
-            match verification.step(universe)? {
+            match verification.step(universe, &self.origin)? {
                 Finding::Pending(verification) => self.verification = Some(verification),
                 Finding::Refuted(state) => self.start_again_from(state, universe.budget()),
                 Finding::Proved(conclusion) => return Ok(Some(conclusion)),

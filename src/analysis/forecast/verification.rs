@@ -32,7 +32,7 @@ impl Verification {
     }
 
     /// Takes one jump.
-    pub fn step(mut self: Box<Self>, universe: &mut Universe) -> Result<Finding, Stopped> {
+    pub fn step(mut self: Box<Self>, universe: &mut Universe, origin: &State) -> Result<Finding, Stopped> {
         let Guess { forecast, state, .. } = &mut self.guess;
         let goal = forecast.generation(&self.laps);
         *state = universe.jump(state, &goal)?;
@@ -51,6 +51,6 @@ impl Verification {
             self.laps += 1;
             return Ok(Finding::Pending(self));
         }
-        conclude(universe, self.guess.forecast, self.guess.trails, at_horizon).map(Finding::Proved)
+        conclude(universe, origin, self.guess.forecast, self.guess.trails, at_horizon).map(Finding::Proved)
     }
 }

@@ -20,7 +20,11 @@ const DISTANCE_BETWEEN_TRIES_LOG2: u64 = 3;
 const LEAST_ALLOWANCE: u64 = 1 << 20;
 
 pub(in crate::analysis) struct Surveyor {
+    /// Generation 0.
+    start: State,
     state: State,
+    /// The generations at which a try ran out of work while it looked for a lap.
+    cut_short: Vec<State>,
     origin: [BigInt; 2],
     next_try_log2: u64,
     guesser: Guesser,
@@ -33,7 +37,9 @@ impl Surveyor {
         let bounds = pattern.bounds().unwrap_or_default();
         let extent = (&bounds.width).max(&bounds.height);
         Self {
+            start: state.clone(),
             state: state.clone(),
+            cut_short: Vec::new(),
             next_try_log2: (extent.bits() + FIRST_DISTANCE_LOG2).max(FIRST_GENERATION_LOG2),
             guesser: Guesser::new(extent.to_f64().unwrap_or(f64::MAX)),
             origin: [
@@ -56,17 +62,35 @@ impl Surveyor {
         if self.state.generation < generation.unsigned_abs().into() {
             self.state = universe.jump(&self.state, &generation.unsigned_abs().into())?;
         } else {
-            let prospect = Prospect::new(universe, self.state.clone(), generation, &self.origin)?;
-            let corners =
-                self.guesser.corners(universe, &prospect, before + self.work.max(LEAST_ALLOWANCE))?;
-            if let Some(drawing) =
-                corners.map_or(Ok(None), |it| Drawing::proved(&prospect, it, universe.budget()))?
-            {
-                found = conclusion(universe, &prospect, &drawing)?;
+            let work_limit = before + self.work.max(LEAST_ALLOWANCE);
+            found = self.try_at(universe, self.state.clone(), work_limit)?;
+            if found.is_none() && universe.budget().work() >= work_limit {
+                self.cut_short.push(self.state.clone());
             }
             self.next_try_log2 += DISTANCE_BETWEEN_TRIES_LOG2;
         }
         self.work += universe.budget().work() - before;
+        // Work depends on timings. With the laps that are known now, the generation of the proof does not.
+        if let Some(Conclusion::Grows(_)) = found {
+            for state in std::mem::take(&mut self.cut_short) {
+                if let earlier @ Some(_) = self.try_at(universe, state, 0)? {
+                    return Ok(earlier);
+                }
+            }
+        }
         Ok(found)
+    }
+
+    fn try_at(
+        &mut self,
+        universe: &mut Universe,
+        state: State,
+        work_limit: u64,
+    ) -> Result<Option<Conclusion>, Stopped> {
+        let generation = state.generation.to_i64().expect("no try is past the last generation");
+        let prospect = Prospect::new(universe, state, generation, &self.origin)?;
+        let Some(corners) = self.guesser.corners(universe, &prospect, work_limit)? else { return Ok(None) };
+        let Some(drawing) = Drawing::proved(&prospect, corners, universe.budget())? else { return Ok(None) };
+        conclusion(universe, &self.start, &prospect, &drawing)
     }
 }

@@ -8,12 +8,13 @@ use crate::analysis::fate::Growth;
 use crate::analysis::forecast::{Conclusion, Forecast, conclude};
 use crate::analysis::rate;
 use crate::budget::Stopped;
-use crate::engine::Universe;
+use crate::engine::{State, Universe};
 use num_integer::Integer;
 
-/// `None` if it takes a later generation to tell.
+/// `origin` is generation 0. The result is `None` if it takes a later generation to tell.
 pub(super) fn conclusion(
     universe: &mut Universe,
+    origin: &State,
     prospect: &Prospect,
     drawing: &Drawing,
 ) -> Result<Option<Conclusion>, Stopped> {
@@ -36,7 +37,7 @@ pub(super) fn conclusion(
             return Ok(None);
         };
         if let Some(trails) = forecast.trails(universe)? {
-            return conclude(universe, forecast, trails, prospect.state.clone()).map(Some);
+            return conclude(universe, origin, forecast, trails, prospect.state.clone()).map(Some);
         }
     }
     let filled = drawing.filled(&prospect.view, budget)?;

@@ -43,8 +43,7 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, pattern
             still.extend(piece.cells.iter().filter(|_| is_target));
             travellers.extend(Traveller::all(universe, vec![piece.cells], piece.period)?);
         }
-        let pairs = (0..travellers.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
-        let meetings = Meetings::new(universe, &travellers, pairs, -(1 << 60)..=-1)?;
+        let meetings = Meetings::new(universe, &travellers, |_, _| true, -(1 << 60)..=-1)?;
         let from_infinity = meetings.last_breach(universe)?.is_none();
         let [ships, targets] = [ships, targets].map(|census| census.finish(&pattern.rule));
         identity.input = Some(Input { ships, targets, from_infinity });

@@ -2,7 +2,7 @@
 //!
 //! Run each final object back along its own course, and call the union A(t). The pattern may equal A(t),
 //! then differ while a passing ship raises a spark, and equal it again. But after the last step that A
-//! takes against the rule, the two stay equal once they are, so there a bisection is exact.
+//! takes against the rule, and the last generation in which two of its objects share a cell, the two stay equal once they are, so there a bisection is exact.
 
 use super::islands;
 use super::meetings::{Meetings, Traveller};
@@ -18,14 +18,12 @@ pub(super) fn lifespan(inquiry: &mut Inquiry, flocks: &[Periodic]) -> Result<[i6
         travellers.extend(Traveller::all(universe, clusters, flock.period)?);
     }
     // Clusters of one velocity never share a neighbour.
-    universe.budget().sort_by_key(&mut travellers, |it| it.course.velocity())?;
-    let earlier_velocities = |index: usize| {
-        let velocity = travellers[index].course.velocity();
-        0..travellers.partition_point(|other| other.course.velocity() < velocity)
-    };
-    let pairs =
-        (0..travellers.len()).flat_map(|index| earlier_velocities(index).map(move |other| [index, other]));
-    let meetings = Meetings::new(universe, &travellers, pairs, proposed..=horizon - 1)?;
+    let meetings = Meetings::new(
+        universe,
+        &travellers,
+        |first, second| !first.has_velocity_of(second),
+        proposed..=horizon - 1,
+    )?;
     let calm_from = meetings.last().map_or(proposed, |last| last + 1);
     let lifespan = match meetings.last_breach(universe)? {
         Some(breach) => inquiry.first_ash(flocks, breach + 1)?,

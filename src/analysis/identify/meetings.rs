@@ -1,5 +1,6 @@
 //! Whether periodic parts, each on its own course, follow the rule where they come near each other.
 
+use crate::analysis::atlas::Atlas;
 use crate::analysis::course::Course;
 use crate::analysis::effort::step;
 use crate::analysis::phases::{OutOfReach, Periodic, afford, union_at};
@@ -46,21 +47,27 @@ pub(super) struct Meetings<'a> {
 }
 
 impl<'a> Meetings<'a> {
-    /// Only these `pairs` of indices are looked at. Two travellers of one velocity meet in the same way again and
+    /// Only the pairs of courses that `matter` are looked at. Two travellers of one velocity meet in the same way again and
     /// again, so only their last common period counts.
     pub fn new(
         universe: &mut Universe,
         travellers: &'a [Traveller],
-        pairs: impl Iterator<Item = [usize; 2]>,
+        matter: impl Fn(&Course, &Course) -> bool,
         during: RangeInclusive<i64>,
     ) -> Result<Self, OutOfReach> {
         let (mut by_generation, mut count) = (BTreeMap::<i64, Vec<usize>>::new(), 0);
-        let mut memory = universe.budget().reservation();
+        let (mut memory, _index_memory) =
+            (universe.budget().reservation(), universe.reserve(BYTES_PER_MEETING * travellers.len())?);
+        let atlas = Atlas::of(travellers.iter().map(|it| it.course));
+        let pairs = travellers.iter().enumerate().flat_map(|(index, traveller)| {
+            let others = atlas.meetings_until(traveller.course, *during.start(), (*during.end()).into());
+            others.map(move |(other, _)| [index, other])
+        });
         for pair in pairs.take_while(|_| !during.is_empty()) {
-            universe.budget().spend(4)?;
+            universe.budget().spend(32)?;
             let [first, second] = pair.map(|index| &travellers[index].course);
             let mut times = first.encounter(second, during.clone());
-            if times.is_empty() {
+            if pair[0] <= pair[1] || !matter(first, second) {
                 continue;
             }
             if first.has_velocity_of(second) {
@@ -79,14 +86,20 @@ impl<'a> Meetings<'a> {
         self.by_generation.keys().next_back().copied()
     }
 
-    /// The last generation from which the travellers together do not step as the rule says.
+    /// The last generation at which the travellers share a cell, or from which together they do not step as the rule says.
     pub fn last_breach(self, universe: &mut Universe) -> Result<Option<i64>, Stopped> {
         for (generation, mut present) in self.by_generation.into_iter().rev() {
             present.sort_unstable();
             present.dedup();
             let parts = || present.iter().map(|&index| &self.travellers[index].part);
-            let now = union_at(universe, parts(), generation)?;
-            if step(universe, &now)? != union_at(universe, parts(), generation + 1)? {
+            let apart: Vec<CellList> =
+                parts().map(|part| part.at(universe, generation)).collect::<Result<_, _>>()?;
+            let now = CellList::sorted(
+                apart.iter().flat_map(|part| part.iter().copied()).collect(),
+                universe.budget(),
+            )?;
+            let shares_cell = now.len() < apart.iter().map(|part| part.len()).sum();
+            if shares_cell || step(universe, &now)? != union_at(universe, parts(), generation + 1)? {
                 return Ok(Some(generation));
             }
         }

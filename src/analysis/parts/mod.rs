@@ -12,7 +12,6 @@
 //! When all bodies are asleep and none will meet another, no more groups will be joined. Each body has found its own
 //! period, so the period of the whole is never run through.
 
-mod atlas;
 mod body;
 mod groups;
 mod regions;

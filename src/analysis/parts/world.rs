@@ -1,8 +1,8 @@
 //! Runs the bodies of one region in step, and merges and parts them.
 
-use super::atlas::Atlas;
 use super::body::{Awake, Cells, Change, Sleeper, area_of};
 use super::groups::Groups;
+use crate::analysis::atlas::Atlas;
 use crate::analysis::course::Course;
 use crate::analysis::phases::Periodic;
 use crate::budget::{Budget, Reservation, Stopped};
@@ -129,7 +129,7 @@ impl World {
             budget.spend(WORK_PER_CLAIM)?;
         }
         budget.sort_by(&mut world.given, Ord::cmp)?;
-        world.atlas = Atlas::of_still(world.bodies.iter().flatten().map(|body| body.course().area));
+        world.atlas = Atlas::of(world.bodies.iter().flatten().map(Body::course));
         Ok(world)
     }
 

@@ -3,7 +3,7 @@
 use super::trouble::Trouble;
 use crate::cli::meter::Meter;
 use crate::cli::options::{EngineOptions, MemoryOption, Timeout, timeout};
-use crate::cli::outcome::Failure;
+use crate::cli::outcome::{Failure, Status};
 use crate::cli::rules::RuleText;
 use crate::cli::{console, input, signals};
 use clap::Args;
@@ -133,15 +133,16 @@ impl Conditions {
         Ok((pattern.rule().to_string(), needle.map_err(|error| Failure::of_needle(path, error))?))
     }
 
-    /// The first few of `ids`, up to the limit, that are entries of `rule` in which `needle` stands.
+    /// The first few of `ids`, up to the limit, that are entries of `rule` in which `needle` stands. The status is not
+    /// `Done` if some could not be searched.
     fn holding(
         &self,
         library: &Library,
         ids: &[i64],
         rule: &str,
         needle: &Needle,
-    ) -> Result<Vec<i64>, LibraryError> {
-        let mut holders = Vec::new();
+    ) -> Result<(Vec<i64>, Status), LibraryError> {
+        let (mut holders, mut status) = (Vec::new(), Status::Done);
         for entry in library.entries(ids) {
             let Found { id, facts } = entry?;
             if self.limit.is_some_and(|limit| holders.len() >= limit as usize) {
@@ -158,11 +159,12 @@ impl Conditions {
             match found {
                 Ok(found) => holders.extend((!found.count().is_zero()).then_some(id)),
                 Err(cause) => {
-                    console::warn(facts.file.as_ref(), format_args!("it was not searched: {cause}"))
+                    console::warn(facts.file.as_ref(), format_args!("it was not searched: {cause}"));
+                    status = Status::Undecided;
                 }
             }
         }
-        Ok(holders)
+        Ok((holders, status))
     }
 
     fn likeness(&self, library: &Library, library_path: &Path, path: &Path) -> Result<Likeness, Trouble> {
@@ -189,7 +191,8 @@ impl Conditions {
         Ok(likeness)
     }
 
-    pub(super) fn select(&self, path: &Path) -> Result<(Library, Vec<i64>), Trouble> {
+    /// The entries that match, and the status `Undecided` if others may match too.
+    pub(super) fn select(&self, path: &Path) -> Result<(Library, Vec<i64>, Status), Trouble> {
         let library = Library::open(path)?;
         let filter = Filter {
             text: self.text.clone(),
@@ -206,14 +209,14 @@ impl Conditions {
         };
         let needle = self.contains.as_ref().map(|object| self.needle(path, object)).transpose()?;
         let limit = self.limit.filter(|_| needle.is_none());
-        let mut ids =
-            library.search(&filter, Order { column: self.sort, is_reversed: self.reverse, limit })?;
-        if let Some((rule, needle)) = needle {
-            ids = self.holding(&library, &ids, &rule, &needle)?;
-        }
-        if ids.is_empty() {
+        let ids = library.search(&filter, Order { column: self.sort, is_reversed: self.reverse, limit })?;
+        let (ids, status) = match needle {
+            Some((rule, needle)) => self.holding(&library, &ids, &rule, &needle)?,
+            None => (ids, Status::Done),
+        };
+        if ids.is_empty() && status == Status::Done {
             console::note("no entry matches");
         }
-        Ok((library, ids))
+        Ok((library, ids, status))
     }
 }

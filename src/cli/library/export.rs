@@ -10,7 +10,7 @@ use lifequery::library::{Original, stem};
 use lifequery::report::facts::Facts;
 use lifequery::report::json_line;
 use lifequery::report::text::harmless;
-use lifequery::{Budget, Reservation, Rule};
+use lifequery::{Budget, Format, Reservation, Rule};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -50,7 +50,14 @@ fn place(folder: &Path, file: &str, format: Option<Target>, bytes: &[u8]) -> Pat
     output::free_path(folder, &name, &extension, bytes)
 }
 
-/// The entry in the format that was asked for, with the memory that it takes.
+/// The format that was asked for, or else one that names the entry's rule if its own bytes do not.
+fn target_for(original: &Original, facts: &Facts, asked: Option<Target>, budget: &Budget) -> Option<Target> {
+    let is_macrocell = Format::of_path(facts.file.as_ref()).is_ok_and(|format| format == Format::Macrocell);
+    let with_rule = if is_macrocell { Target::Mc } else { Target::Rle };
+    asked.or_else(|| (!original.names_its_rule(&facts.rule, budget)).then_some(with_rule))
+}
+
+/// The entry in the format of `target`, or as it was imported, with the memory that it takes.
 fn converted(
     original: Original,
     facts: &Facts,
@@ -59,15 +66,7 @@ fn converted(
 ) -> Result<(Vec<u8>, Reservation), Failure> {
     let file = Path::new(&facts.file);
     let memory = budget.reserve(original.bytes.len()).map_err(|stopped| Failure::of_limit(file, stopped))?;
-    let Some(target) = target else {
-        if let Some(rule) = &original.given_rule {
-            console::warn(
-                file,
-                format_args!("its own bytes may not name the rule {rule}; --format rle does"),
-            );
-        }
-        return Ok((original.bytes, memory));
-    };
+    let Some(target) = target else { return Ok((original.bytes, memory)) };
     let Some(format) = target.format() else {
         if facts.fate.start.as_ref().is_none_or(|start| !start.is_zero()) {
             return Err(Failure::of_file(
@@ -76,50 +75,52 @@ fn converted(
             ));
         }
         let code = facts.apgcode.as_ref().filter(|code| !code.starts_with("ov_"));
-        return Ok((
-            format!("{}\n", code.ok_or_else(|| Failure::of_file(file, "it has no apgcode"))?).into(),
-            memory,
-        ));
+        let code = code.ok_or_else(|| Failure::of_file(file, "it has no apgcode"))?;
+        let rule = if facts.rule == "B3/S23" { String::new() } else { format!("/{}", facts.rule) };
+        return Ok((format!("{code}{rule}\n").into(), memory));
     };
     let pattern = original.read(budget).map_err(|error| input::unreadable(file, &error))?;
     drop((original, memory));
     output::in_memory(file, &pattern, format, budget)
 }
 
-/// Puts an entry's rule table beside it, where reading the entry will find it.
-fn save_rule(folder: &Path, facts: &Facts, text: &str) -> Result<(), Failure> {
+/// Saves an entry's rule table, and returns the folder in which the entry will find it. That is a folder within `folder`
+/// if the table's name is taken there.
+fn save_rule(folder: &Path, facts: &Facts, text: &str) -> Result<PathBuf, Failure> {
     let name = Rule::table_name_in(&facts.rule).unwrap_or_default();
-    let path = output::free_path(folder, name, ".rule", text.as_bytes());
-    if path.file_stem() != Some(name.as_ref()) {
-        let cause = format_args!("the folder has another {name}.rule, so its rule is in {}", path.display());
-        console::warn(facts.file.as_ref(), cause);
-    }
-    output::save(&path, |out| out.write_all(text.as_bytes()))
+    let subfolders = (2..).map(|number| folder.join(format!("{}-{number}", plain(name))));
+    let file_in = |folder: &Path| folder.join(format!("{name}.rule"));
+    let is_free =
+        |folder: &PathBuf| output::free_path(folder, name, ".rule", text.as_bytes()) == file_in(folder);
+    let folder = std::iter::once(folder.into()).chain(subfolders).find(is_free).expect("some number is free");
+    std::fs::create_dir_all(&folder).map_err(|error| Failure::of_file(&folder, error))?;
+    output::save(&file_in(&folder), |out| out.write_all(text.as_bytes())).map(|()| folder)
 }
 
 pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
-    let (library, ids) = options.conditions.select(path)?;
+    let (library, ids, mut status) = options.conditions.select(path)?;
     if !ids.is_empty() {
         std::fs::create_dir_all(&options.to).map_err(|error| Failure::of_file(&options.to, error))?;
     }
-    let mut status = Status::Done;
     for entry in library.entries(&ids) {
         let entry = entry?;
         let budget = options.conditions.budget();
         let original = library.original(entry.id)?;
-        if let Some(Err(failure)) =
-            original.rule_text.as_ref().map(|text| save_rule(&options.to, &entry.facts, text))
-        {
-            status = status.max(failure.report());
-        }
-        let (bytes, _memory) = match converted(original, &entry.facts, options.format, &budget) {
-            Ok(text) => text,
+        let target = target_for(&original, &entry.facts, options.format, &budget);
+        let folder = original
+            .rule_text
+            .as_ref()
+            .map_or(Ok(options.to.clone()), |text| save_rule(&options.to, &entry.facts, text));
+        let prepared =
+            folder.and_then(|folder| Ok((folder, converted(original, &entry.facts, target, &budget)?)));
+        let (folder, (bytes, _memory)) = match prepared {
+            Ok(prepared) => prepared,
             Err(failure) => {
                 status = status.max(failure.report());
                 continue;
             }
         };
-        let written = place(&options.to, &entry.facts.file, options.format, &bytes);
+        let written = place(&folder, &entry.facts.file, target, &bytes);
         output::save(&written, |out| out.write_all(&bytes))?;
         let written = written.to_string_lossy();
         console::print(|out| match json {

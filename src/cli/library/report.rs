@@ -113,9 +113,9 @@ impl Options {
 }
 
 pub(super) fn report(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
-    let (page, mut status) = (options.to.join("index.html"), Status::Done);
+    let page = options.to.join("index.html");
     vet_page(&page)?;
-    let (library, ids) = options.conditions.select(path)?;
+    let (library, ids, mut status) = options.conditions.select(path)?;
     std::fs::create_dir_all(options.to.join(FILES)).map_err(|error| Failure::of_file(&options.to, error))?;
     output::save(&page, |out| options.write_page(&library, &ids, &mut status, out))?;
     let page = page.to_string_lossy();

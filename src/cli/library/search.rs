@@ -33,7 +33,7 @@ pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Statu
     if json && options.csv {
         return Err(Failure::bad_input("--csv cannot be used with --json").into());
     }
-    let (library, ids) = options.conditions.select(path)?;
+    let (library, ids, status) = options.conditions.select(path)?;
     let extra: Option<listing::Extra> = match options.conditions.sort {
         Column::Size => Some(("size", Facts::size)),
         Column::Lifespan => Some(("lifespan", |facts| facts.lifespan.as_ref())),
@@ -50,7 +50,7 @@ pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Statu
             _ => listing::write_table(&page, extra, out),
         })?;
     }
-    Ok(Status::Done)
+    Ok(status)
 }
 
 pub(super) fn show(path: &Path, name: &str, json: bool) -> Result<Status, Trouble> {

@@ -5,7 +5,7 @@ use crate::cli::console;
 use crate::cli::outcome::{Failure, Status};
 use clap::Args;
 use lifequery::library::query::{Filter, Found, Order};
-use lifequery::library::{Library, source_meant};
+use lifequery::library::{Library, is_earlier, source_meant};
 use lifequery::report::json_line;
 use lifequery::report::text::harmless;
 use serde_json::{Map, Value, json};
@@ -58,7 +58,7 @@ pub struct Removal {
     /// All that came from this folder or archive
     #[arg(long, value_name = "PATH")]
     under: Option<PathBuf>,
-    /// Only those whose file or archive is gone
+    /// Only those whose file or archive is gone, or whose file no longer had them at its last import
     #[arg(long)]
     missing: bool,
 }
@@ -67,7 +67,8 @@ pub struct Removal {
 fn is_gone(source: &str) -> bool {
     let path = Path::new(source);
     let is_in_archive = || path.ancestors().any(Path::is_file);
-    path.is_absolute() && path.try_exists().is_ok_and(|exists| !exists) && !is_in_archive()
+    is_earlier(source)
+        || path.is_absolute() && path.try_exists().is_ok_and(|exists| !exists) && !is_in_archive()
 }
 
 /// Removes nothing unless every name is of one entry.

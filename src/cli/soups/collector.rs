@@ -12,7 +12,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub fn read_haul(path: &Path, budget: &Budget) -> Result<Haul, Failure> {
-    let stream = input::open(path).map_err(|error| Failure::of_file(path, error))?;
+    let stream = input::open(path, budget).map_err(|error| Failure::of_file(path, error))?;
     Haul::read(stream, budget).map_err(|error| match error {
         HaulError::Read(error) => input::unreadable(path, &error),
         error => Failure::of_file(path, error),
@@ -76,11 +76,6 @@ impl<'a> Keeper<'a> {
         self.saved_at = Instant::now();
         output::save(self.path, |out| haul.write_json(out))
     }
-
-    /// A save that fails costs no more than the time since the last one, so the search goes on.
-    fn save_or_warn(&mut self, haul: &Haul) {
-        self.save(haul).unwrap_or_else(|failure| console::note(format_args!("warning: {}", failure.message)));
-    }
 }
 
 pub struct Collector<'a> {
@@ -102,23 +97,25 @@ impl<'a> Collector<'a> {
     pub fn take(&mut self, Batch { tally, failures }: Batch<Failure>) -> u64 {
         self.status = failures.into_iter().map(Failure::report).fold(self.status, Status::max);
         summary::news(&self.haul, &tally).into_iter().for_each(console::note);
-        let span = Span { seed: self.done.seed.clone(), first: self.done.end(), count: tally.soups };
+        let span = Span { first: self.done.end(), count: tally.soups, ..self.done.clone() };
         self.done.count += tally.soups;
         self.haul.add(span, tally);
         if let Some(keeper) =
             self.keeper.as_mut().filter(|keeper| keeper.saved_at.elapsed() >= keeper.interval)
         {
-            keeper.save_or_warn(&self.haul);
+            // A save that fails costs no more than the time since the last one, so the search goes on.
+            keeper.save(&self.haul).unwrap_or_else(Failure::warn);
         }
         self.meter.show_count(&self.done.count.into(), None);
         self.haul.tally.lifespan_to_beat()
     }
 
     pub fn finish(mut self, stopped: Option<Stopped>) -> (Haul, Status) {
-        self.keeper.iter_mut().for_each(|keeper| keeper.save_or_warn(&self.haul));
+        let unsaved =
+            self.keeper.as_mut().and_then(|keeper| keeper.save(&self.haul).err()).map(Failure::report);
         if let Some(stopped) = stopped {
             console::note(format_args!("stopped after {} soups: {}", self.haul.tally.soups, remedy(stopped)));
         }
-        (self.haul, stopped.map_or(self.status, |stopped| self.status.max(stopped.into())))
+        (self.haul, unsaved.unwrap_or(stopped.map_or(self.status, |stopped| self.status.max(stopped.into()))))
     }
 }

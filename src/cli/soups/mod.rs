@@ -29,7 +29,7 @@ pub struct Options {
     /// The number of the first soup [default: 0]
     #[arg(long, value_name = "K", value_parser = soup_count)]
     first: Option<u64>,
-    /// One of Catagolue's twenty symmetries, such as D8_1 or 1x256 [default: C1]
+    /// One of Catagolue's twenty symmetries, such as D8_1 or 1x256; a leading i inflates it [default: C1]
     #[arg(long, value_name = "S")]
     symmetry: Option<SoupSymmetry>,
     /// Search only part K of N, counted from 1; --merge joins the parts
@@ -100,13 +100,11 @@ fn search_seed(options: &Options, seed: &str, budget: &Budget) -> Result<(Haul, 
     let (rule, symmetry) =
         (input::rule(&options.engine, budget)?, options.symmetry.unwrap_or(SoupSymmetry::C1));
     Searcher::vet(&rule).map_err(Failure::bad_input)?;
-    let whole =
-        Span { seed: seed.into(), first: options.first.unwrap_or(0), count: options.count.unwrap_or(0) };
+    let whole = Span::new(seed, options.first.unwrap_or(0), options.count.unwrap_or(0));
     let span = options.shard.map_or(whole.clone(), |Shard { index, count }| whole.shard(index, count));
     let mut haul = Haul { shard: options.shard.map(|_| span.clone()), ..Haul::new(rule, Some(symmetry)) };
     let keeper = Keeper::open(&options.saving, &mut haul, &span, budget)?;
-    let left =
-        Span { first: span.first + haul.tally.soups, count: span.count - haul.tally.soups, seed: span.seed };
+    let left = Span::new(span.seed, span.first + haul.tally.soups, span.count - haul.tally.soups);
     let meter = options.engine.logging(Meter::for_soups(haul.tally.soups, Some(span.count)));
     let collector = Collector::new(haul, &left, keeper, meter);
     Ok(sources::search_span(collector, symmetry, &left, budget))

@@ -10,6 +10,10 @@ use lifequery::report::Place;
 use lifequery::soups::{Batch, Haul, Searcher, SoupSymmetry, Span, deal};
 use lifequery::{Budget, Stopped};
 use std::path::Path;
+use twox_hash::XxHash3_128;
+
+/// A file is known by so many of its first patterns, which a search that was stopped has most likely read too.
+const DIGEST_PATTERNS: usize = 64;
 
 /// `examine` adds one item to a batch.
 fn search<T: Send>(
@@ -59,7 +63,7 @@ pub fn search_file(path: &Path, engine: &EngineOptions, budget: &Budget) -> Resu
     };
     Searcher::vet(&rule).map_err(Failure::bad_input)?;
     let file = &*path.to_string_lossy();
-    let span = Span { seed: file.into(), first: 0, count: 0 };
+    let span = Span::new(file, 0, 0);
     let meter = engine.logging(Meter::for_soups(0, None));
     let collector = Collector::new(Haul::new(rule.clone(), None), &span, None, meter);
     let examine = |searcher: &mut Searcher, piece: Result<Unread, Failure>, batch: &mut Batch<Failure>| {
@@ -77,8 +81,15 @@ pub fn search_file(path: &Path, engine: &EngineOptions, budget: &Budget) -> Resu
         }
         Ok(())
     };
-    // A pipe may keep the search waiting, and then a signal must still end it.
-    let run = || search(collector, pieces, budget, examine);
-    let (haul, ending) = if path.is_file() { signals::deferred(run) } else { run() };
+    let (mut digest, mut count) = (XxHash3_128::new(), 0);
+    let pieces = pieces.inspect(|piece| {
+        count += 1;
+        piece
+            .iter()
+            .filter(|_| count <= DIGEST_PATTERNS)
+            .for_each(|unread| digest.write(unread.piece.text().trim().as_bytes()));
+    });
+    let (mut haul, ending) = signals::deferred(|| search(collector, pieces, budget, examine));
+    haul.spans.iter_mut().for_each(|span| span.digest = Some(format!("{:032x}", digest.finish_128())));
     Ok((haul, status.max(ending)))
 }

@@ -74,7 +74,7 @@ impl Hashlife {
             self.team.release(workspace.heap.store());
         }
         self.reviewed_at_work = workspace.budget.work();
-        self.team.solvers.iter_mut().for_each(|solver| solver.prepare(level));
+        self.prepare(level);
         self.team.solvers[0].start(workspace.heap.store(), squares);
         self.team.count_work(workspace);
         let outcome =
@@ -84,6 +84,13 @@ impl Hashlife {
         self.collections_seen = workspace.heap.collections();
         workspace.heap.age();
         outcome
+    }
+
+    /// The frames count from the start, since a deep tree fills the memory before the first review.
+    fn prepare(&mut self, level: usize) {
+        self.team.solvers.iter_mut().for_each(|solver| solver.prepare(level));
+        let least_bytes = self.team.solvers.len() * level * Solver::LEAST_FRAME_BYTES;
+        self.frame_memory.record(self.frame_memory.bytes().max(least_bytes));
     }
 
     /// A small job is over before another thread could wake, so every job starts on one.
@@ -102,7 +109,7 @@ impl Hashlife {
                     return self.run_together(workspace, None, level, allowance);
                 };
                 self.team.fill(pool);
-                self.team.solvers.iter_mut().for_each(|solver| solver.prepare(level));
+                self.prepare(level);
                 // A thread outside the pool would fall asleep at every pause.
                 return pool.install(|| self.run_together(workspace, Some(pool), level, allowance));
             }

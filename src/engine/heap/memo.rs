@@ -6,7 +6,7 @@
 //! is computing it) to `DONE`. A key is trusted only after its word has been seen past `WRITING`.
 
 use super::nodes::{Full, grant_size, hash, home};
-use super::slab::{Refused, Slab};
+use super::slab::{BYTES_PER_TABLE, Refused, Slab};
 use crate::engine::prefetch::prefetch;
 use crate::engine::threads::Threads;
 use crate::pattern::node::{NO_QUADRANTS, NodeId, Quadrants};
@@ -148,7 +148,7 @@ impl Memo {
     }
 
     pub fn bytes_for(capacity: usize) -> usize {
-        Slab::<Line>::bytes_for(Self::lines_for(capacity))
+        BYTES_PER_TABLE + Slab::<Line>::bytes_for(Self::lines_for(capacity))
     }
 
     pub fn capacity(&self) -> usize {

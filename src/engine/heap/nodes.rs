@@ -3,7 +3,7 @@
 //! Threads share a table without locks. A thread writes a node into an arena slot that only it holds,
 //! and then publishes the id with one compare-and-swap on the index. Only `&mut` methods resize.
 
-use super::slab::{Refused, Slab};
+use super::slab::{BYTES_PER_TABLE, Refused, Slab};
 use crate::engine::prefetch::prefetch;
 use crate::engine::threads::Threads;
 use crate::pattern::node::NodeId;
@@ -68,7 +68,8 @@ impl<const WORDS: usize> NodeTable<WORDS> {
     }
 
     pub fn bytes_for(capacity: usize) -> usize {
-        Slab::<[AtomicU64; WORDS]>::bytes_for(capacity)
+        BYTES_PER_TABLE
+            + Slab::<[AtomicU64; WORDS]>::bytes_for(capacity)
             + Slab::<AtomicU64>::bytes_for(Self::index_len(capacity))
     }
 

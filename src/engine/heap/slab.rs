@@ -14,6 +14,10 @@ use std::ptr::NonNull;
 const MAPPED_BYTES: usize = 64 << 10;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
+/// What a table takes besides its slabs: its own fields, the allocator's headers, and its part in a collection. A far future
+/// has 100,000 levels, so this adds up.
+pub(super) const BYTES_PER_TABLE: usize = 256;
+
 /// The system refused more memory.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Refused;

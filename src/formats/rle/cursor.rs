@@ -33,6 +33,8 @@ pub(in crate::formats) struct Cursor {
     /// The states that the first letter of a two-letter state stands for.
     prefix: Option<u32>,
     highest_state: u8,
+    /// Whether an MCell state that the rule lacks has been read as 1.
+    pub has_lowered_state: bool,
     plain: PlainRuns,
 }
 
@@ -53,6 +55,7 @@ impl Cursor {
             count: None,
             prefix: None,
             highest_state: heading.highest_state(),
+            has_lowered_state: false,
             plain: PlainRuns::new(),
         }
     }
@@ -102,10 +105,14 @@ impl Cursor {
                 ('A'..='X', prefix) => {
                     self.prefix = None;
                     let state = prefix.unwrap_or(0) + (symbol as u32 - 'A' as u32) + 1;
-                    Some(
-                        known_state(state, self.highest_state)
-                            .map_err(|problem| problem.at(from(symbol_on)))?,
-                    )
+                    match known_state(state, self.highest_state) {
+                        Ok(state) => Some(state),
+                        Err(problem) if is_rle => return Err(problem.at(from(symbol_on))),
+                        Err(_) => {
+                            self.has_lowered_state = true;
+                            Some(1)
+                        }
+                    }
                 }
                 ('p'..='y', None) if is_rle && self.highest_state > 1 => {
                     self.prefix = Some(24 * (symbol as u32 - 'o' as u32));

@@ -6,5 +6,5 @@ mod read;
 mod write;
 
 pub(super) use cursor::{Cursor, Dialect};
-pub(crate) use read::{find_header, read};
+pub(crate) use read::{find_header, read, rule_in_header};
 pub(crate) use write::write;

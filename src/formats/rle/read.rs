@@ -135,6 +135,13 @@ pub(crate) fn find_header(text: &str) -> Option<&str> {
     text.match_indices('x').map(|(at, _)| &text[at..]).find(|rest| sizes(rest).is_ok())
 }
 
+/// The rule string in the header of `text`, if that is RLE.
+pub(crate) fn rule_in_header(text: &str) -> Option<&str> {
+    let header = text.lines().map(str::trim).find(|line| !line.is_empty() && comment(line).is_none())?;
+    let (rest, name) = field_name(sizes(header).ok()?.0).ok()?;
+    name.eq_ignore_ascii_case("rule").then_some(rest)
+}
+
 fn read_header<'a>(line: &'a str, file: &'a str, heading: &mut Heading) -> Result<Header<'a>, Fault<'a>> {
     let (mut rest, size) = sizes(line)
         .map_err(|_| Problem::Expected("a header of the form `x = 3, y = 3, rule = B3/S23`").at(line))?;

@@ -1,8 +1,8 @@
 //! From a rule string to its rule, which may be a table that has to be found and read.
 
-use super::sections::{self, named, rule_in};
+use super::sections::{self, has_table, named, rules_in, table_heading};
 use crate::budget::Budget;
-use crate::formats::error::{Excerpt, Fault, Problem, ReadError};
+use crate::formats::error::{Excerpt, Fault, Problem, ReadError, Warning};
 use crate::formats::options::ReadOptions;
 use crate::formats::source::Source;
 use crate::pattern::{Rule, RuleFile};
@@ -12,45 +12,79 @@ use std::sync::{Arc, PoisonError};
 
 const MOST_BYTES: usize = 16 << 20;
 
+/// A rule table, and the warnings about its text.
+type Found = (Arc<RuleFile>, Vec<Warning>);
+
 /// `text` is a rule string. `file` is the pattern file that it stands in or is meant for, and may hold the rule itself.
 pub(in crate::formats) fn find_rule<'a>(
     text: &'a str,
-    file: &'a str,
+    file: Excerpt<'a>,
     options: &ReadOptions,
     budget: &Budget,
-) -> Result<Rule, Fault<'a>> {
-    let built_in = || text.parse::<Rule>().map_err(|error| Problem::Rule(error).at(text));
-    let Some(name) = Rule::table_name_in(text) else { return built_in() };
-    let mut paths = options.rule_folders.iter().map(|folder| folder.join(format!("{name}.rule")));
-    let table = if let Some(section) = rule_in(file, name) {
-        read_text(name, section, true, options, budget)?
-    } else if let Some(section) = options.attached_rule.as_deref().and_then(|text| rule_in(text, name)) {
-        let locate = |fault: Fault| fault.locate_in(Excerpt { text: section, lines_before: 0 });
-        read_text(name, section, true, options, budget)
-            .map_err(|it| locate(it).in_rule_file(name.as_ref()))?
-    } else if let Some(path) = paths.find(|path| path.is_file()) {
-        read_file(name, &path, options, budget).map_err(|error| error.in_rule_file(&path))?
-    } else if let Err(error) = text.parse::<Rule>()
-        && error.is_unknown_name()
-    {
-        return Err(Problem::NoRuleFile(error, name.chars().take(120).collect()).at(text));
-    } else {
-        return built_in();
+) -> Result<(Rule, Vec<Warning>), Fault<'a>> {
+    let name = Rule::table_name_in(text);
+    let table = name.map(|name| find_table(name, file, options, budget)).transpose()?.flatten();
+    let found = match table {
+        Some((table, warnings)) => Rule::tabled(table, text).map(|rule| (rule, warnings)),
+        None => text.parse().map(|rule| (rule, Vec::new())),
     };
-    Rule::tabled(table, text).map_err(|error| Problem::Rule(error).at(text))
+    found.map_err(|error| match name.filter(|_| error.is_unknown_name()) {
+        Some(name) => Problem::NoRuleFile(error, name.chars().take(120).collect()).at(text),
+        None => Problem::Rule(error).at(text),
+    })
 }
 
-fn read_file(
+/// The table from the first place that has one of this `name`.
+fn find_table<'a>(
     name: &str,
-    path: &Path,
+    file: Excerpt<'a>,
     options: &ReadOptions,
     budget: &Budget,
-) -> Result<Arc<RuleFile>, ReadError> {
-    let mut source = Source::open(File::open(path).map_err(Problem::Io)?, budget)?;
-    while source.pending().len() <= MOST_BYTES && source.fill()? {}
-    let passage = source.take(source.pending().len())?;
-    let text = passage.excerpt();
-    read_text(name, text.text, false, options, budget).map_err(|fault| fault.locate_in(text))
+) -> Result<Option<Found>, Fault<'a>> {
+    if let Some((_, section)) = rules_in(file.text).find(|rule| rule.0 == name) {
+        let table = read_text(name, section, true, options, budget)?;
+        return Ok(Some(with_warnings(table, file, section, None)));
+    }
+    if let Some(rule) = options.rule_texts.iter().find(|rule| rule.name == name) {
+        let table = read_apart(name, name.as_ref(), rule.excerpt(), true, options, budget);
+        return Ok(Some(table.map_err(|error| error.in_rule_file(name.as_ref()))?));
+    }
+    let read = |path: &Path| {
+        let mut source = Source::open(File::open(path).map_err(Problem::Io)?, budget)?;
+        while source.pending().len() <= MOST_BYTES && source.fill()? {}
+        let passage = source.take(source.pending().len())?;
+        // A file of colours or icons alone leaves the transitions to a later one.
+        let text = Some(passage.excerpt()).filter(|it| has_table(it.text) || it.text.len() > MOST_BYTES);
+        text.map(|text| read_apart(name, path, text, false, options, budget)).transpose()
+    };
+    let mut tables =
+        options.rule_paths(name).map(|path| read(&path).map_err(|error| error.in_rule_file(&path)));
+    Ok(tables.find_map(Result::transpose).transpose()?)
+}
+
+/// For a rule whose `text` is not in the pattern's own. Warnings give its `path`.
+fn read_apart(
+    name: &str,
+    path: &Path,
+    text: Excerpt,
+    is_embedded: bool,
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Result<Found, ReadError> {
+    let table =
+        read_text(name, text.text, is_embedded, options, budget).map_err(|fault| fault.locate_in(text))?;
+    Ok(with_warnings(table, text, text.text, Some(path)))
+}
+
+/// `section` is the part of `file` that has the table.
+fn with_warnings(table: Arc<RuleFile>, file: Excerpt, section: &str, path: Option<&Path>) -> Found {
+    let warning = |&(distance, how): &(usize, &'static str)| Warning::ReadAsInGolly {
+        rule_file: path.map(|path| path.display().to_string()),
+        line: table_heading(section).and_then(|heading| file.line_of(heading)).unwrap_or(0) + distance,
+        how,
+    };
+    let warnings = table.remarks.iter().map(warning).collect();
+    (table, warnings)
 }
 
 /// The patterns of a collection mostly share their rule, so `options` keeps the last one.

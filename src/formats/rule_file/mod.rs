@@ -8,7 +8,9 @@ mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tree;
 
 pub(super) use lookup::find_rule;
-pub(super) use sections::{RULE, is_table_start};
+pub(super) use sections::RULE;
+pub(crate) use text::RuleText;

@@ -1,8 +1,9 @@
 //! A rule file as a whole. A line that starts with `@` begins a section.
 
-use super::{table, tree};
+use super::table::{self, Remarks};
+use super::tree;
 use crate::budget::Budget;
-use crate::formats::error::{Fault, Problem};
+use crate::formats::error::{Excerpt, Fault, Problem};
 use crate::formats::text::{first_line, split_word};
 use crate::pattern::{Colour, RuleFile, blend};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use twox_hash::XxHash3_128;
 pub(in crate::formats) const RULE: &str = "@RULE";
 
 /// Whether this trimmed line begins the section that has the transitions.
-pub(in crate::formats) fn is_table_start(line: &str) -> bool {
+fn is_table_start(line: &str) -> bool {
     line.starts_with('@') && matches!(split_word(without_comment(line)).0, "@TABLE" | "@TREE")
 }
 
@@ -29,13 +30,41 @@ fn rule_starts(text: &str) -> impl Iterator<Item = usize> {
     memchr::memmem::find_iter(text.as_bytes(), RULE).filter(is_first_word)
 }
 
-/// The part of `text` that is the rule called `name`.
-pub(super) fn rule_in<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let is_named = |&at: &usize| {
-        first_line(&text[at + RULE.len()..]).is_some_and(|(line, _)| without_comment(line) == name)
-    };
-    let mut starts = rule_starts(text);
-    Some(&text[starts.find(is_named)?..starts.next().unwrap_or(text.len())])
+/// The name and the text of each rule in `text` that has transitions. One of colours alone leaves them to another file.
+pub(super) fn rules_in(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let ends = rule_starts(text).skip(1).chain([text.len()]);
+    let sections = rule_starts(text).zip(ends).map(|(start, end)| without_prose(&text[start..end]));
+    sections
+        .filter(|section| has_table(section))
+        .filter_map(|section| Some((without_comment(first_line(&section[RULE.len()..])?.0), section)))
+}
+
+/// A post may go on after its table, with a sentence such as "It has this ship:".
+fn without_prose(mut section: &str) -> &str {
+    while let Some((before, last)) = section.trim_end().rsplit_once(['\n', '\r']) {
+        let (line, word) = (last.trim(), split_word(last.trim()).0);
+        let is_word = word
+            .trim_end_matches([',', '.', ':', '!', '?'])
+            .chars()
+            .all(|c| c.is_alphabetic() || "'\u{2019}".contains(c));
+        let is_sentence = is_word
+            && !word.eq_ignore_ascii_case("var")
+            && without_comment(line).ends_with(['.', ':', '!', '?']);
+        if !is_sentence && !line.eq_ignore_ascii_case("code: select all") {
+            break;
+        }
+        section = before;
+    }
+    section
+}
+
+pub(super) fn has_table(text: &str) -> bool {
+    table_heading(text).is_some()
+}
+
+/// The line that begins the transitions.
+pub(super) fn table_heading(text: &str) -> Option<&str> {
+    section(text, is_table_start).map(|(heading, _)| heading)
 }
 
 /// `text` from its `@RULE` line on, with `name` in that line. Such a text can follow any pattern.
@@ -60,8 +89,9 @@ pub(super) fn read<'a>(
 ) -> Result<RuleFile, Fault<'a>> {
     let missing = || Problem::Expected("a @TABLE or a @TREE section in this rule").at(text);
     let (heading, lines) = section(text, is_table_start).ok_or_else(missing)?;
+    let mut remarks = Remarks::default();
     let (diagram, highest_state) = match heading.starts_with("@TABLE") {
-        true => table::read(heading, lines.clone(), budget),
+        true => table::read(heading, lines.clone(), &mut remarks, budget),
         false => tree::read(heading, lines.clone(), budget),
     }?;
     if diagram.next_state(&[0; 9]) != 0 {
@@ -73,6 +103,14 @@ pub(super) fn read<'a>(
             .for_each(|word| [word, " "].iter().for_each(|it| digest.write(it.as_bytes())));
         digest.write(b"\n");
     }
+    // Release 0.1.0 ran such a table in another way, so its checkpoints must not match.
+    if remarks.contains_key(table::LATER_SYMMETRY) {
+        digest.write(table::LATER_SYMMETRY.as_bytes());
+    }
+    let line_of = |place: &str| Excerpt { text, lines_before: 0 }.line_of(place).unwrap_or(0);
+    let mut remarks =
+        Vec::from_iter(remarks.into_iter().map(|(how, place)| (line_of(place) - line_of(heading), how)));
+    remarks.sort_unstable();
     let mut colours = vec![None; usize::from(highest_state) + 1];
     section(text, |line| line == "@COLORS")
         .into_iter()
@@ -87,6 +125,7 @@ pub(super) fn read<'a>(
         highest_state,
         diagram,
         colours,
+        remarks,
     })
 }
 

@@ -5,6 +5,7 @@ use super::settings::{Settings, highest_state};
 use super::symmetry::{Ring, Symmetry};
 use crate::budget::{Budget, Reservation};
 use crate::formats::error::{Fault, Problem};
+use crate::formats::text::split_word;
 use crate::pattern::diagram::{Diagram, ITSELF, Link};
 use ahash::AHashMap;
 use std::collections::BTreeMap;
@@ -13,6 +14,13 @@ const SETTINGS: Settings = Settings { keys: ["n_states", "neighborhood", "symmet
 
 /// What a variable takes at most, with its entry in the map.
 const BYTES_PER_VARIABLE: usize = 512;
+
+/// For each way in which Golly is lenient, the first place that needs it.
+pub(super) type Remarks<'a> = BTreeMap<&'static str, &'a str>;
+
+const AFTER_STATE: &str = "the characters after a state's number are passed over";
+const AFTER_TRANSITION: &str = "the words after the transition are passed over";
+pub(super) const LATER_SYMMETRY: &str = "the last `symmetries:` line applies to the whole table";
 
 /// A bit for each state.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,41 +44,51 @@ struct Table<'a> {
     /// The distinct values of each variable, in the order in which they were listed.
     variables: AHashMap<&'a str, Vec<u8>>,
     builder: Builder,
+    remarks: Remarks<'a>,
     memory: Reservation,
 }
 
 /// The diagram and the highest state. `heading` is the section's first line, and `lines` are the others, without comments.
 pub(super) fn read<'a>(
     heading: &'a str,
-    lines: impl Iterator<Item = &'a str>,
+    lines: impl Iterator<Item = &'a str> + Clone,
+    remarks: &mut Remarks<'a>,
     budget: &Budget,
 ) -> Result<(Diagram, u8), Fault<'a>> {
     let (mut lines, mut last_line) = (lines.peekable(), heading);
-    let [Some(count), Some(ring), Some(symmetry)] = SETTINGS.leading(&mut lines) else {
+    let [Some(count), Some(ring), Some(first_symmetry)] = SETTINGS.leading(&mut lines) else {
         let expected = "`n_states:`, `neighborhood:` and `symmetries:` at the start of the table";
         return Err(Problem::Expected(expected).at(lines.next().unwrap_or(heading)));
     };
     let rings = "`vonNeumann`, `Moore`, `hexagonal` or `oneDimensional`";
     let ring = Ring::called(ring).ok_or(Problem::Expected(rings).at(ring))?;
+    let later_symmetries =
+        lines.clone().filter_map(|line| SETTINGS.parse(line)).filter(|setting| setting.0 == 2);
+    let symmetry = later_symmetries.clone().last().map_or(first_symmetry, |setting| setting.1);
+    let mut all_symmetries = later_symmetries.map(|setting| setting.1).chain([first_symmetry]);
+    let has_several = all_symmetries.any(|name| !name.eq_ignore_ascii_case(symmetry));
     let mut table = Table {
         ring,
         symmetry: symmetry_of(ring, symmetry)?,
         variables: AHashMap::new(),
         builder: Builder::new(highest_state(count)?, budget),
+        remarks: Remarks::from_iter(has_several.then_some((LATER_SYMMETRY, symmetry))),
         memory: budget.reservation(),
     };
     for line in lines {
         last_line = line;
-        match (SETTINGS.parse(line), line.strip_prefix("var").filter(|rest| rest.starts_with([' ', '\t']))) {
-            (Some((2, name)), _) => table.symmetry = symmetry_of(ring, name)?,
+        let (keyword, definition) = split_word(line);
+        match (SETTINGS.parse(line), keyword.eq_ignore_ascii_case("var")) {
+            (Some((2, name)), _) => _ = symmetry_of(ring, name)?,
             (Some(_), _) => {
                 return Err(Problem::Expected("this setting at the start of the table only").at(line));
             }
-            (_, Some(definition)) => table.add_variable(definition)?,
+            (_, true) => table.add_variable(definition)?,
             _ => table.add_transition(line)?,
         }
     }
     let highest_state = table.builder.highest_state;
+    *remarks = table.remarks;
     let diagram = table.builder.finish(&[&[ITSELF], ring.places].concat());
     Ok((diagram.map_err(|problem| problem.at(last_line))?, highest_state))
 }
@@ -81,12 +99,18 @@ fn symmetry_of<'a>(ring: &Ring, name: &'a str) -> Result<Symmetry, Fault<'a>> {
 
 impl<'a> Table<'a> {
     /// What a variable or a state stands for.
-    fn values(&self, word: &'a str) -> Result<Vec<u8>, Fault<'a>> {
-        let highest = self.builder.highest_state;
-        match (self.variables.get(word), word.parse::<u32>()) {
-            (Some(values), _) => Ok(values.clone()),
-            (_, Ok(state)) if state <= highest.into() => Ok(vec![state as u8]),
-            (_, Ok(state)) => Err(Problem::NoSuchState { state, highest }.at(word)),
+    fn values(&mut self, word: &'a str) -> Result<Vec<u8>, Fault<'a>> {
+        if let Some(values) = self.variables.get(word) {
+            return Ok(values.clone());
+        }
+        let (highest, rest) =
+            (self.builder.highest_state, word.trim_start_matches(|c: char| c.is_ascii_digit()));
+        if !rest.is_empty() {
+            self.remarks.entry(AFTER_STATE).or_insert(word);
+        }
+        match word[..word.len() - rest.len()].parse::<u32>() {
+            Ok(state) if state <= highest.into() => Ok(vec![state as u8]),
+            Ok(state) => Err(Problem::NoSuchState { state, highest }.at(word)),
             _ => Err(Problem::Expected("a state, or a variable that is defined above").at(word)),
         }
     }
@@ -106,13 +130,17 @@ impl<'a> Table<'a> {
     }
 
     /// The cell, its neighbours and its new state.
-    fn entries(&self, line: &'a str) -> Result<Vec<&'a str>, Fault<'a>> {
+    fn entries(&mut self, line: &'a str) -> Result<Vec<&'a str>, Fault<'a>> {
         let wanted = self.ring.places.len() + 2;
-        let is_compact = self.builder.highest_state < 10 && line.bytes().all(|byte| byte.is_ascii_digit());
-        let entries: Vec<&str> = match is_compact {
+        let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+        let mut entries: Vec<&str> = match self.builder.highest_state < 10 && digits >= wanted {
             true => line.split_inclusive(|_| true).take(wanted + 1).collect(),
             false => line.split([',', ' ', '\t']).filter(|word| !word.is_empty()).take(wanted + 1).collect(),
         };
+        if entries.len() > wanted {
+            self.remarks.entry(AFTER_TRANSITION).or_insert(line);
+            entries.truncate(wanted);
+        }
         if entries.len() == wanted { Ok(entries) } else { Err(Problem::TransitionLength(wanted).at(line)) }
     }
 

@@ -1,8 +1,9 @@
 //! Tables and trees against a naive reading of them, and the files that must be refused.
 
+use crate::formats::Collection;
 use crate::naive::states::{self, HEXAGONAL, MOORE, VON_NEUMANN, cells, read, rle, soup};
 use crate::naive::{Cell, seeded};
-use crate::{Budget, Format, Limits, Pattern, ReadOptions, Stopped, run};
+use crate::{Budget, Format, Limits, Pattern, ReadOptions, Stopped, Warning, run};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -185,13 +186,12 @@ fn a_damaged_rule_is_refused_with_its_line() {
         "@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\nvar a={all}\nvar b=a\nvar c=a\nvar d=a\n1,a,a,b,b,c,c,d,d,1"
     );
     let cases = [
-        ("Only words.".into(), 3, "@TABLE or a @TREE"),
+        ("Only words.".into(), 1, "no rule table"),
         ("@TABLE\nn_states:3\n1022".into(), 6, "neighborhood"),
         (TABLE.replace('3', "257"), 5, "256"),
         (TABLE.replace("none", "rotate4"), 7, "symmetry"),
         (format!("{TABLE}1,0,2"), 8, "4 entries"),
-        (format!("{TABLE}1,0,2,2,2"), 8, "4 entries"),
-        (format!("{TABLE}1x,0,2,2"), 8, "a state"),
+        (format!("{TABLE}x1,0,2,2"), 8, "a state"),
         (format!("{TABLE}1,0,3,2"), 8, "state 3"),
         (format!("{TABLE}var a={{}}"), 8, "at least one"),
         (format!("{TABLE}var a={{1,2}}\n1,0,2,a"), 9, "new state"),
@@ -258,4 +258,72 @@ fn rle_keeps_a_rule_that_came_in_the_file() {
     assert_eq!((pattern.write(Format::Rle, &mut text).unwrap(), pattern.comments()), (vec![], &[][..]));
     let back = read(&String::from_utf8(text).unwrap(), false);
     assert_eq!((back.rule(), &back), (pattern.rule(), &pattern));
+}
+
+#[test]
+fn what_golly_forgives_gives_the_same_rule_and_names_its_line() {
+    let cases = [
+        ("var a={1]\na,0,2,2\n2,1,0,1", Some(8)),
+        ("1,0,2,2\n2,1,0,1;", Some(9)),
+        ("1,0,2,2 // a birth\n2,1,0,1 too", Some(8)),
+        ("1022\n\n2101 a birth", Some(10)),
+        ("1202\nsymmetries:reflect\n2101", Some(9)),
+        ("Var a={1}\na,0,2,2\nsymmetries:none\n2,1,0,1\n\nThat's all.", None),
+    ];
+    for (table, line) in cases {
+        let text = format!("{PATTERN}{TABLE}{table}");
+        let (_, warnings) = Pattern::read(text.as_bytes(), &ReadOptions::default()).unwrap();
+        let line_of =
+            |warning: &Warning| if let Warning::ReadAsInGolly { line, .. } = warning { *line } else { 0 };
+        assert_eq!(Vec::from_iter(warnings.iter().map(line_of)), Vec::from_iter(line), "{table}");
+        assert_eq!(later(&text, 1), [((0, 0), 2), ((1, 0), 1)].into(), "{table}");
+    }
+}
+
+#[test]
+fn a_table_may_have_a_name_that_looks_like_a_rule() {
+    for name in ["B2_S", "tlifeHistory", "b3s23", "History"] {
+        let text = format!("{PATTERN}{TABLE}1022").replace("Test", name);
+        assert_eq!(later(&text, 1), [((0, 0), 2), ((1, 0), 2)].into(), "{name}");
+    }
+}
+
+#[test]
+fn one_table_serves_all_the_patterns_of_a_post() {
+    let (table, pattern) = (format!("@RULE Test\n{TABLE}1022\n"), "x = 2, y = 1, rule = Test\nAB!\n");
+    let colours = "@RULE Test\n@COLORS\n1 2 3 4\n".to_owned();
+    let orders = [[&table, pattern, pattern], [pattern, &table, pattern], [pattern, pattern, &table]];
+    for (before, after) in
+        [("", ""), ("Look:\n[code]\n", "[/code]\n"), ("\nHere's more.\nCode: Select all\n", "")]
+    {
+        for parts in orders {
+            let text: String =
+                [&*colours].iter().chain(&parts).map(|part| format!("{before}{part}{after}")).collect();
+            let budget = Budget::new(&Limits::default());
+            let states = |piece: crate::Piece| {
+                piece.read(&ReadOptions::default(), &budget).expect(&text).0.rule().states()
+            };
+            let found =
+                Vec::from_iter(Collection::open(text.as_bytes(), &budget).unwrap().flatten().map(states));
+            assert_eq!((found, read(&text, false).rule().states()), (vec![Some(3); 2], Some(3)), "{text}");
+        }
+    }
+}
+
+#[test]
+fn transitions_that_do_not_merge_well_keep_their_order() {
+    // A cell takes the lowest state that two of its neighbours share. One diagram for that has millions of nodes.
+    let all = Vec::from_iter((0..40).map(|state| state.to_string())).join(",");
+    let variables: String = "abcdefg".chars().map(|name| format!("var {name}={{{all}}}\n")).collect();
+    let transitions: String =
+        (1..40).map(|state| format!("g,{state},{state},a,b,c,d,e,f,{state}\n")).collect();
+    let table = format!(
+        "@RULE Pairs\n@TABLE\nn_states:40\nneighborhood:Moore\nsymmetries:permute\n{variables}{transitions}"
+    );
+    let soup: states::States =
+        (0..400).map(|at| ((at % 20, at / 20), (1 + at * at * at % 101 % 39) as u8)).collect();
+    let lowest_pair = |own: u8, around: &[u8]| {
+        (1..40).find(|state| around.iter().filter(|&other| other == state).count() > 1).unwrap_or(own)
+    };
+    assert_eq!(later(&rle(&soup, "Pairs", None, &table), 1), states::step(&soup, None, MOORE, lowest_pair));
 }

@@ -29,7 +29,8 @@ pub(crate) const ITSELF: usize = 4;
 
 pub(crate) struct Diagram {
     pub nodes: Vec<Node>,
-    pub root: Link,
+    /// Each root has some of the transitions, and the first that matches decides. Most tables have just one.
+    pub roots: Vec<Link>,
     /// What the nodes along any path look at in turn: a place of `Around`, and how far to shift its state.
     pub questions: Vec<(usize, u8)>,
 }
@@ -37,13 +38,17 @@ pub(crate) struct Diagram {
 impl Diagram {
     #[inline(always)]
     pub fn next_state(&self, around: &Around) -> u8 {
-        let mut link = self.root;
-        for &(place, shift) in &self.questions {
-            if !link.is_node() {
-                break;
+        for mut link in self.roots.iter().copied() {
+            for &(place, shift) in &self.questions {
+                if !link.is_node() {
+                    break;
+                }
+                link = self.nodes[link.0 as usize][usize::from(around[place] >> shift & 15)];
             }
-            link = self.nodes[link.0 as usize][usize::from(around[place] >> shift & 15)];
+            if link != Link::NO_MATCH {
+                return link.0 as u8;
+            }
         }
-        if link == Link::NO_MATCH { around[ITSELF] } else { link.0 as u8 }
+        around[ITSELF]
     }
 }

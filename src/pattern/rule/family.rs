@@ -33,6 +33,8 @@ pub(crate) struct RuleFile {
     /// What the file gives for each state.
     #[cfg_attr(not(feature = "reports"), allow(dead_code, reason = "only pictures have colours"))]
     pub colours: Vec<Option<Colour>>,
+    /// How each faulty line was read, after its distance in lines from the `@TABLE` heading.
+    pub remarks: Vec<(usize, &'static str)>,
     pub _memory: Reservation,
 }
 

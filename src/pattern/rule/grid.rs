@@ -1,5 +1,6 @@
 //! Bounded grids: how large they are, and how their edges are joined.
 
+use crate::pattern::orientation::Orientation;
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{all_consuming, opt, recognize};
 use nom::sequence::preceded;
@@ -119,6 +120,47 @@ impl Grid {
             }
         };
         Some([0, 1].map(|axis| joined[axis].checked_rem_euclid(self.size[axis]).unwrap_or(joined[axis])))
+    }
+
+    /// The copies of the grid that lie around it when its surface is unrolled onto the plane. Each is an orientation about
+    /// the top-left cell, and then a move.
+    pub fn copies(&self) -> Vec<(Orientation, GridCell)> {
+        let copy = |tile: [i64; 2]| {
+            let is_crossed = |axis: usize| tile[1 - axis] % 2 != 0;
+            let (flips, shifts) = match self.surface {
+                Surface::Torus { shifts } => ([false; 2], [0, 1].map(|axis| shifts[axis] * tile[1 - axis])),
+                Surface::Klein { axis, is_shifted } => {
+                    let flips = [0, 1].map(|at| at == axis && is_crossed(at));
+                    (flips, flips.map(|flip| i64::from(flip && is_shifted)))
+                }
+                // A sphere's copies are turned about its corners: by a quarter along its sides, and by a half diagonally.
+                Surface::Sphere if tile.contains(&0) => ([tile[0] != 0, tile[1] != 0], [0; 2]),
+                _ => ([0, 1].map(is_crossed), [0; 2]),
+            };
+            let is_swapped = self.surface == Surface::Sphere && tile.contains(&0);
+            let orientation =
+                Orientation(u8::from(flips[0]) | u8::from(flips[1]) << 1 | u8::from(is_swapped) << 2);
+            let far_edge = |axis: usize| if flips[axis] { self.size[axis] - 1 } else { 0 };
+            (orientation, [0, 1].map(|axis| tile[axis] * self.size[axis] + far_edge(axis) - shifts[axis]))
+        };
+        // A shifted copy can reach from two sizes away.
+        let tiles = |axis: usize| match self.surface {
+            Surface::Plane => 0..=0,
+            _ if self.size[axis] == 0 => 0..=0,
+            Surface::Cross | Surface::Sphere => -1..=1,
+            _ => -2..=2,
+        };
+        tiles(0)
+            .flat_map(|x| tiles(1).map(move |y| [x, y]))
+            .filter(|&tile| tile != [0, 0])
+            .map(copy)
+            .collect()
+    }
+
+    /// The first row at which a box of this `height` can begin, such that no two places are one on the surface. A sphere's
+    /// bottom edge is its right edge, so boxes cross its top edge and not its bottom one.
+    pub fn first_row_for(&self, height: i64) -> i64 {
+        if self.surface == Surface::Sphere { 1 - height } else { 0 }
     }
 
     /// The place outside, other than a corner, whose source is `cell`, which is on the edge that faces `outward`.

@@ -1,11 +1,20 @@
 //! The common names of rules.
 
 /// These always mean the built-in rule. Any other name does only if there is no rule table of that name.
-const RESERVED: [&str; 7] =
-    ["Life", "HighLife", "Seeds", "DayAndNight", "LifeWithoutDeath", "Diamoeba", "Morley"];
+const RESERVED: [&str; 9] = [
+    "Life",
+    "LifeHistory",
+    "LifeSuper",
+    "HighLife",
+    "Seeds",
+    "DayAndNight",
+    "LifeWithoutDeath",
+    "Diamoeba",
+    "Morley",
+];
 
-pub(super) fn yields_to_table(name: &str) -> bool {
-    !RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) && rule_called(name).is_some()
+pub(super) fn is_reserved(name: &str) -> bool {
+    RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
 /// Each name with its rule string.

@@ -19,11 +19,11 @@ pub(super) fn parse(name: &str) -> Result<(Table, Neighbourhood), String> {
     }
     range::parse(&lower)
         .map_or_else(|| parse_counts(&lower), Ok)
-        .or_else(|problem| names::rule_called(name).map_or(Err(problem), parse))
+        .or_else(|problem| names::rule_called(name).and_then(|rule| parse(rule).ok()).ok_or(problem))
 }
 
 /// B/S notation, in lower case.
-pub(super) fn parse_counts(name: &str) -> Result<(Table, Neighbourhood), String> {
+fn parse_counts(name: &str) -> Result<(Table, Neighbourhood), String> {
     let (body, counted) = match name.split_at_checked(name.len().saturating_sub(1)) {
         Some((body, "h")) => (body, HEXAGONAL),
         Some((body, "v")) => (body, VON_NEUMANN),

@@ -15,6 +15,7 @@ fn spellings_have_one_canonical_form() {
         "23/3",
         "B3 / S32",
         "LifeHistory",
+        "History",
         "B3/S23Super",
         "Life:T0",
         "B3/23",
@@ -56,6 +57,10 @@ fn spellings_have_one_canonical_form() {
         ("b3s23g3", "23/3/3"),
         ("b2/s12/256h", "12/2/256H"),
         ("23/3/2", "B3/S23"),
+        ("Star Wars", "345/2/4"),
+        ("brian\u{2019}s brain:T9", "/2/3:T9,9"),
+        ("MAPAAD//w/3", "MAPAAD//w/3"),
+        (&format!("{LIFE_AS_MAP}==/256"), "23/3/256"),
         ("B03/S23:K8,6", "B03/S23:K8,6*"),
         ("Life:K8*+3,6", "B3/S23:K8*+1,6"),
     ];

@@ -19,7 +19,7 @@ pub struct RuleError {
 
 impl RuleError {
     /// `problem` completes a sentence that starts with the rule.
-    fn new(rule: &str, problem: impl Into<String>) -> Self {
+    pub(crate) fn new(rule: &str, problem: impl Into<String>) -> Self {
         Self { rule: rule.trim().chars().take(120).collect(), problem: problem.into() }
     }
 
@@ -42,13 +42,14 @@ fn without_grid(text: &str) -> &str {
 /// `name` has no blanks and no grid.
 fn parse_name(name: &str) -> Result<Rule, String> {
     let (base, highest_state) = marks::split_suffix(name);
-    let problem = match notation::parse(base) {
+    // LifeViewer reads `History` alone as LifeHistory.
+    let problem = match notation::parse(if base.is_empty() && highest_state > 1 { "Life" } else { base }) {
         Ok((table, neighbours)) => return Ok(Rule { table, neighbours, highest_state, ..Rule::LIFE }),
         Err(problem) => problem,
     };
-    let name = name.to_ascii_lowercase();
-    let Some((base, count)) = generations::split_count(&name) else { return Err(problem) };
-    let (table, neighbours) = notation::parse_counts(&base)?;
+    let name = names::rule_called(name).unwrap_or(name);
+    let Some((base, count)) = generations::split_count(name) else { return Err(problem) };
+    let (table, neighbours) = notation::parse(&base)?;
     match count.parse::<u16>() {
         Ok(2) => Ok(Rule { table, neighbours, ..Rule::LIFE }),
         Ok(3..=256) if table.lives(0) => Err("has B0, which a Generations rule may not have".into()),
@@ -81,7 +82,7 @@ impl Rule {
     pub fn table_name_in(text: &str) -> Option<&str> {
         let is_unfit = |c: char| matches!(c, '/' | '\\') || c.is_control() || c.is_whitespace();
         let name = Some(without_grid(text)).filter(|name| !name.is_empty() && !name.contains(is_unfit))?;
-        (names::yields_to_table(name) || parse_name(name).is_err()).then_some(name)
+        (!names::is_reserved(name)).then_some(name)
     }
 
     /// The rule of `file`, on the grid that `text` has after its name.

@@ -183,12 +183,27 @@ impl Rule {
             && (self.family == Family::TwoStates || self.highest_state == other.highest_state)
     }
 
-    /// What a state of the rule `old`, other than 0, becomes in this one.
-    pub(crate) fn state_for(&self, state: u8, old: &Self) -> u8 {
-        match old.family {
-            _ if state <= self.highest_state && self.family != Family::TwoStates => self.kept_of(state),
-            Family::Walls | Family::Marks => state % 2,
-            _ => 1,
+    /// Whether both are the same rule, but for the walls or marks that one of them may add.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let has_base = |rule: &Self| rule.is_plain() || rule.has_walls_or_marks();
+        let has_same_neighbours = self.is_plain() || other.is_plain() || self.neighbours == other.neighbours;
+        self == other
+            || (has_base(self)
+                && has_base(other)
+                && has_same_neighbours
+                && (self.table, self.grid) == (other.table, other.grid))
+    }
+
+    /// Whether this is a History or Super rule that has kept its walls or its marks.
+    pub(crate) fn has_walls_or_marks(&self) -> bool {
+        matches!(self.family, Family::Walls | Family::Marks)
+    }
+
+    /// What a state of the rule `old`, other than 0, becomes in this one. It is `None` if this rule lacks the state.
+    pub(crate) fn state_for(&self, state: u8, old: &Self) -> Option<u8> {
+        match self.family {
+            Family::TwoStates => (state == 1 || old.has_walls_or_marks()).then_some(state % 2),
+            _ => (state <= self.highest_state).then(|| self.kept_of(state)),
         }
     }
 

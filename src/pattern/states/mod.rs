@@ -3,6 +3,7 @@
 //! In a rule that has more than live and dead cells, a pattern has a second tree, its *mosaic*, with the dots of every
 //! cell. Its first tree then only says which cells count toward the population.
 
+mod rule_change;
 #[cfg(test)]
 mod tests;
 
@@ -16,25 +17,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Pattern {
-    /// The same cells in another rule. A state that the rule lacks becomes 1, or 0 if it was a dead mark or a wall.
-    pub fn with_rule(self, rule: Rule) -> Self {
-        if self.rule.has_states_of(&rule) {
-            return Self { rule, ..self };
-        }
-        Budget::unlimited(|budget| self.in_rule(rule, budget))
-    }
-
-    /// Like `with_rule`, but it can be stopped.
-    pub(crate) fn in_rule(&self, rule: Rule, budget: &Budget) -> Result<Self, Stopped> {
-        if self.rule.has_states_of(&rule) {
-            return Ok(Self { rule, ..self.clone() });
-        }
-        let change = |state: u8| rule.state_for(state, &self.rule);
-        let dots = Tree::recast([&**self.dot_tree()], [self.grain(), rule.grain()], change, budget)?;
-        let corner = self.corner.each_ref().map(|along| along << rule.grain().log2());
-        Self { rule, ..self.clone() }.with_dots(Self::new(dots, corner), budget)
-    }
-
     /// How many cells have each state but 0. It is `None` where the rule has no [states](Rule::states).
     ///
     /// ```

@@ -1,7 +1,7 @@
 use crate::naive::states::{States, cells, read, rle, soup};
 use crate::naive::{Cell, seeded};
-use crate::pattern::{Bounds, Orientation, Pattern, Rule};
-use crate::{BigUint, Format, Limits};
+use crate::pattern::{Bounds, Operation, Orientation, Pattern, Rule};
+use crate::{BigUint, Format, Limits, Stopped, run};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
 
@@ -28,7 +28,7 @@ proptest! {
         soup.values().for_each(|&state| *counts.entry(state).or_default() += 1u8);
         prop_assert_eq!((cells(&pattern), pattern.state_counts()), (soup.clone(), Some(counts)));
         let plain = Pattern::from_cells(soup.keys().copied());
-        prop_assert_eq!((pattern.bounds(), pattern.clone().with_rule(Rule::LIFE)), (plain.bounds(), plain));
+        prop_assert_eq!((pattern.bounds(), pattern.cells().collect::<Vec<_>>()), (plain.bounds(), plain.cells().collect()));
         for format in [Format::Rle, Format::Macrocell] {
             let mut text = Vec::new();
             pattern.write(format, &mut text).unwrap();
@@ -75,4 +75,52 @@ fn a_move_by_half_a_cell_is_no_move() {
     let [one, two] = [1, 2].map(|state| pattern(&[((0, 0), state)].into(), 3));
     assert!(one != two && !one.is_offset(&two, &9u8.into()) && one.is_offset(&one.offset(1, 0), &9u8.into()));
     assert_eq!(one, Pattern::from_cells([(0, 0)]));
+}
+
+fn in_rule(rule: &str, cells: &str, marks: bool) -> Pattern {
+    read(&format!("x = 0, y = 0, rule = {rule}\n{cells}!"), marks)
+}
+
+#[test]
+fn walls_and_marks_survive_a_union_in_either_order() {
+    for (first, second, marks) in
+        [("LifeHistory", "LifeHistory", false), ("Life", "LifeSuper", false), ("Life", "LifeHistory", true)]
+    {
+        let (live, wall) = (in_rule(first, "A", false), in_rule(second, "2.FD", marks));
+        let whole = in_rule(second, "A.FD", marks);
+        for union in [&live | &wall, &wall | &live, &live ^ &wall] {
+            assert_eq!((cells(&union), union.rule()), (cells(&whole), whole.rule()));
+        }
+    }
+}
+
+#[test]
+fn no_change_of_rule_loses_a_state() {
+    let (wall, fading) = (in_rule("LifeHistory", "A.F", false), in_rule("345/2/4", "ABC", false));
+    let changed = |pattern: &Pattern, rule: &str| {
+        pattern.clone().try_with_rule(rule.parse().unwrap()).map(|it| cells(&it))
+    };
+    assert_eq!(changed(&wall, "B36/S23Super"), Ok(cells(&wall)));
+    assert_eq!(changed(&wall, "B36/S23"), Ok([((0, 0), 1)].into()));
+    assert_eq!(
+        [changed(&fading, "/2/40"), changed(&fading, "LifeHistory")],
+        [Ok(cells(&fading)), Ok(cells(&fading))]
+    );
+    for (pattern, rule, state) in [(&fading, "/2/3", 3), (&fading, "Life", 2), (&wall, "/2/3", 6)] {
+        assert!(changed(pattern, rule).unwrap_err().to_string().contains(&format!("lacks state {state}")));
+        let narrow = in_rule(rule, "5$A", false);
+        assert_eq!(
+            narrow.combine(Operation::Union, pattern, &Limits::default()),
+            Err(Stopped::NoSuchState(state))
+        );
+        assert_eq!(&narrow - pattern, narrow);
+    }
+}
+
+#[test]
+fn patterns_on_opposite_backgrounds_differ_and_do_not_combine() {
+    let off = Pattern::from_cells([]).with_rule("B0/S".parse::<Rule>().unwrap());
+    let [on, off_again] = [1u8, 2].map(|count| run(&off, &count.into(), &Limits::default()).unwrap());
+    assert!(on.is_empty() && on != off && off_again == off && !on.is_offset(&off, &1u8.into()));
+    assert_eq!(on.combine(Operation::Union, &off, &Limits::default()), Err(Stopped::OppositeBackgrounds));
 }

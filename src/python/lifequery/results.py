@@ -18,6 +18,15 @@ _SAFE_DIGITS = 640
 _DECODER = json.JSONDecoder(parse_int=lambda text: int(text if len(text) < _SAFE_DIGITS else Decimal(text)))
 
 
+def _shown(value: object) -> str:
+    """Like repr, which refuses an integer of more than 4,300 digits."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_shown(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_shown, value)) + "]"
+    return str(Decimal(value)) if type(value) is int else repr(value)
+
+
 class Result(SimpleNamespace):
     """The fields of one JSON line. A field that does not apply is None."""
 
@@ -33,7 +42,7 @@ class Result(SimpleNamespace):
         return cls(**cls._blank_fields | _DECODER.decode(line))
 
     def __repr__(self) -> str:
-        fields = (f"{name}={value!r}" for name, value in vars(self).items() if value not in (None, "", []))
+        fields = (f"{name}={_shown(value)}" for name, value in vars(self).items() if value not in (None, "", []))
         return f"{type(self).__name__}({', '.join(fields)})"
 
 

@@ -3,7 +3,7 @@
 //! Claims of one velocity keep their places among each other, so each velocity has an R-tree. The box test applies to
 //! a whole branch of it as it does to one claim.
 
-use crate::analysis::course::Course;
+use super::course::Course;
 use crate::pattern::{Area, Point};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
@@ -29,6 +29,7 @@ fn entry(body: usize, area: Area) -> Entry {
 struct Query {
     course: Course,
     from: i64,
+    until: i128,
     velocity: (Point, u64),
 }
 
@@ -36,7 +37,9 @@ impl Query {
     fn next_meeting(&self, claim: &AABB<Corner>) -> Option<i128> {
         let [first, last] = [claim.lower(), claim.upper()].map(|[x, y]| Point { x: x as i64, y: y as i64 });
         let (moved, period) = self.velocity;
-        self.course.next_meeting(&Course { area: Area { first, last }, period, moved }, self.from)
+        self.course
+            .next_meeting(&Course { area: Area { first, last }, period, moved }, self.from)
+            .filter(|&time| time <= self.until)
     }
 }
 
@@ -47,10 +50,18 @@ impl SelectionFunction<Entry> for Query {
 }
 
 impl Atlas {
-    /// Body n stands still in area n.
-    pub fn of_still(areas: impl Iterator<Item = Area>) -> Self {
-        let tree = RTree::bulk_load(areas.enumerate().map(|(body, area)| entry(body, area)).collect());
-        Self { by_velocity: BTreeMap::from([((Point::ZERO, 1), tree)]) }
+    /// Body n is on course n.
+    pub fn of(courses: impl Iterator<Item = Course>) -> Self {
+        let mut entries = BTreeMap::<_, Vec<Entry>>::new();
+        courses.enumerate().for_each(|(body, course)| {
+            entries.entry(course.velocity()).or_default().push(entry(body, course.area))
+        });
+        Self {
+            by_velocity: entries
+                .into_iter()
+                .map(|(velocity, entries)| (velocity, RTree::bulk_load(entries)))
+                .collect(),
+        }
     }
 
     pub fn insert(&mut self, body: usize, course: &Course) {
@@ -64,8 +75,18 @@ impl Atlas {
 
     /// Each body that `course` may meet at time `from` or later, with the first such time.
     pub fn meetings(&self, course: Course, from: i64) -> impl Iterator<Item = (usize, i128)> {
+        self.meetings_until(course, from, i128::MAX)
+    }
+
+    /// Like `meetings`, with none after the time `until`.
+    pub fn meetings_until(
+        &self,
+        course: Course,
+        from: i64,
+        until: i128,
+    ) -> impl Iterator<Item = (usize, i128)> {
         self.by_velocity.iter().filter(|(_, tree)| tree.size() > 0).flat_map(move |(&velocity, tree)| {
-            let query = Query { course, from, velocity };
+            let query = Query { course, from, until, velocity };
             let meeting = move |entry: &Entry| Some((entry.data, query.next_meeting(&entry.envelope())?));
             tree.locate_with_selection_function(query).filter_map(meeting)
         })
