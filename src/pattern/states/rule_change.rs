@@ -1,8 +1,10 @@
 //! Putting a pattern into another rule, without losing a state on the way.
 
 use crate::budget::{Budget, Stopped};
-use crate::pattern::marks::WALL;
-use crate::pattern::{Family, Pattern, Rule, RuleError, Tree};
+use crate::pattern::rule::marks::WALL;
+use crate::pattern::rule::{Family, Rule, RuleError};
+use crate::pattern::tree::Tree;
+use crate::pattern::value::Pattern;
 
 impl Pattern {
     /// Like [`try_with_rule`](Self::try_with_rule), for a rule that is known to have the pattern's states. Every rule
