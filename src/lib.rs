@@ -13,6 +13,8 @@
 //! | what it is after n generations | [`run`], or a [`Simulation`] to look on the way |
 //! | that, for thousands of patterns in a loop | a [`Session`] |
 //! | each generation in turn | [`generations`] |
+//! | each pattern of a file of many | a [`Collection`] |
+//! | what millions of soups leave | `soups::search`, with the feature `reports` |
 //!
 //! Patterns can be [moved](Pattern::offset), [turned](Pattern::transform), [cropped](Pattern::crop) and
 //! [combined](Pattern::combine) at any size. With the feature `reports`, which is on by default, results have a method
@@ -32,49 +34,53 @@
 //! assert_eq!(cycle.period, 3u8.into());
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "parts of most modules serve only the command")
+)]
+
+/// The examples of the README are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 #[cfg(not(target_pointer_width = "64"))]
 compile_error!("lifequery supports only 64-bit targets");
 
 mod analysis;
 mod board;
 mod budget;
+#[cfg(feature = "cli")]
+mod cli;
 mod engine;
 mod formats;
+#[cfg(feature = "cli")]
+mod library;
 #[cfg(test)]
 mod naive;
 mod pattern;
+#[cfg(any(feature = "cli", feature = "python"))]
+mod picture;
 #[cfg(feature = "python")]
 mod python;
-mod storage;
-
-// These serve the binary and the Python package, and may change in any release. They are in this crate so that they can
-// match on every `Fate`, and keep to a budget.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod library;
 #[cfg(feature = "reports")]
-#[doc(hidden)]
-pub mod ordered;
+mod report;
 #[cfg(feature = "reports")]
-#[doc(hidden)]
-pub mod picture;
-#[cfg(feature = "reports")]
-#[doc(hidden)]
-pub mod report;
-#[cfg(feature = "reports")]
-#[doc(hidden)]
 pub mod soups;
+mod storage;
+mod workers;
 
 pub use analysis::{
     Answer, Claim, Cycle, Emitter, Fate, Growth, Identity, Input, Match, Matches, Needle, NeedleError,
-    Object, Part, Peak, RuleRange, Session, Simulation, Source, Split, Stream, Symmetry, Trend, Verdict,
-    cell_periods, check, find_fate, generations, identify, objects, run,
+    Object, Part, Peak, Proved, Reason, RuleRange, Session, Simulation, Source, Split, Stream, Symmetry,
+    Trend, Verdict, cell_periods, check, find_fate, generations, identify, objects, prove, run,
 };
 pub use board::{Board, BoardError};
 pub use budget::{Budget, Engine, Limits, Progress, Reservation, Stopped};
-#[doc(hidden)]
-pub use formats::{Collection, Destination, Piece, Pipe};
-pub use formats::{Format, ReadError, ReadOptions, Warning, WriteError, replace_file};
+#[cfg(feature = "cli")]
+pub use cli::main as command_main;
+
+pub use formats::{Collection, Format, Piece, ReadError, ReadOptions, Warning, WriteError, replace_file};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::Ratio;
 pub use pattern::{

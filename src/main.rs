@@ -1,7 +1,5 @@
 //! The `lifequery` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    lifequery::command_main()
 }

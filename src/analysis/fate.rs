@@ -103,6 +103,11 @@ pub struct Source {
 /// What the population of an undecided pattern has looked like for a long time. This is an estimate, and not proved.
 /// If it is right, no longer search would decide the pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "reports",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Trend {
     /// It rises ever higher, and falls back again and again.

@@ -1,8 +1,8 @@
 //! Where a small pattern stands in a large one.
 
 use super::fate::Fate;
+use super::run::generations;
 use super::search::find_fate;
-use super::simulation::generations;
 use crate::budget::{Budget, Limits, Reservation, Stopped};
 use crate::pattern::{CellList, Orientation, Pattern, Point, Rule, Sieve};
 use ahash::AHashSet;

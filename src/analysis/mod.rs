@@ -1,50 +1,39 @@
 //! Questions about a pattern. Each returns a plain result.
+//!
+//! `search` is the one way to a `Proof`, and its `tactics` are the ways to look for one. The questions work from that.
 
-mod atlas;
-mod baby_giant;
-mod check;
-mod course;
-mod effort;
-#[cfg(feature = "reports")]
-mod examiner;
-mod factors;
+mod cells;
+mod census;
+mod cycles;
 mod fate;
 mod find;
 mod forecast;
-mod fringe;
-mod gauge;
 mod growth;
 mod identify;
-mod inquiry;
-mod lookout;
 mod objects;
 mod parts;
-mod phases;
-mod rate;
-mod refine;
-mod repeat;
-mod scout;
+mod periodic;
+mod proof;
+mod reason;
+mod run;
 mod search;
-mod session;
-mod simulation;
 mod small;
-mod sorter;
-mod spread;
+mod tactics;
 #[cfg(test)]
 mod tests;
-mod walls;
 
-pub use check::{Claim, Verdict, check};
+pub use census::Object;
 pub use fate::{Answer, Cycle, Emitter, Fate, Growth, Source, Trend};
 pub use find::{Match, Matches, Needle, NeedleError};
-pub use identify::{Identity, Input, Object, Peak, RuleRange, Stream, Symmetry, cell_periods, identify};
+pub use identify::{Identity, Input, Peak, RuleRange, Stream, Symmetry, cell_periods, identify};
 pub use objects::{Part, Split, objects};
-pub use search::find_fate;
-pub(crate) use search::{Bookmark, Search};
-pub use session::Session;
-pub use simulation::{Simulation, generations, run};
-#[cfg(feature = "reports")]
+pub use reason::Reason;
+pub use run::{Claim, Session, Simulation, Verdict, check, generations, run};
+pub use search::{Proved, find_fate, prove};
 pub(crate) use {
-    examiner::{Examiner, Finding},
-    identify::name_in,
+    census::{CensusCache, name_in},
+    identify::identify_end,
+    search::Search,
+    small::SoupRunner,
+    tactics::SearchState,
 };

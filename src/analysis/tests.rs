@@ -1,5 +1,6 @@
 //! Each answer against its definition in the set model.
 
+use super::cycles::EdgeStrip;
 use super::*;
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::{Purpose, Tuning, Universe};
@@ -18,8 +19,13 @@ fn cycle(start: u64, period: u64, (dx, dy): naive::Cell) -> Fate {
     Fate::Cycle(Cycle { start: start.into(), period: period.into(), dx: dx.into(), dy: dy.into() })
 }
 
+fn tuned_fate(pattern: &Pattern, limits: &Limits, tuning: Tuning) -> Fate {
+    let (mut search, mut universe) = Search::open(pattern, &Budget::new(limits), tuning, None).ok().unwrap();
+    search.finish(&mut universe).fate
+}
+
 /// Looks at every generation up to `horizon`, and compares it with every earlier one.
-fn naive_fate(soup: &Cells, rule: &Rule, horizon: u64) -> Option<Fate> {
+pub(super) fn naive_fate(soup: &Cells, rule: &Rule, horizon: u64) -> Option<Fate> {
     let (mut seen, mut live) = (std::collections::BTreeMap::new(), soup.clone());
     let is_free = rule.grid.map_or([1; 2], |grid| grid.size.map(|size| i64::from(size == 0)));
     for generation in 0..=horizon {
@@ -93,16 +99,15 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject(), long_subject()], collide in prop::bool::weighted(0.2), by_fringes: bool) {
+    fn a_search_finds_the_naive_fate((soup, rule) in prop_oneof![subject(), exotic_subject(), long_subject()], collide in prop::bool::weighted(0.2), by_strips: bool) {
         let mut tuning = Tuning::default();
-        if by_fringes {
+        if by_strips {
             tuning.lookups_per_whole_step = 0;
         }
         if collide {
             tuning.fingerprint_bases = Some([1, 1]);
         }
-        let search = Search::new(&naive::pattern(&soup, &rule), &Budget::new(&up_to(HORIZON)), tuning, None);
-        match search.map_or_else(|fate| fate, |mut search| search.finish()) {
+        match tuned_fate(&naive::pattern(&soup, &rule), &up_to(HORIZON), tuning) {
             Fate::Unknown { searched, stopped, .. } => {
                 prop_assert_eq!((searched, stopped), (HORIZON.into(), Stopped::GenerationLimit));
                 prop_assert_eq!(naive_fate(&soup, &rule, HORIZON / 2), None);
@@ -117,11 +122,11 @@ proptest! {
         let live = &soup | &naive::moved(&soup, (3, far));
         prop_assume!(!live.is_empty());
         let (mut universe, anchor) = Universe::of(&naive::pattern(&live, &rule), Purpose::Search, &Budget::new(&Limits::default()), Tuning::default()).unwrap();
-        let mut fringe = fringe::Fringe::first(&mut universe, &anchor).unwrap().unwrap();
+        let mut strip = EdgeStrip::first(&mut universe, &anchor).unwrap().unwrap();
         for generation in 1..40u8 {
-            let Some(print) = fringe.next_print(&mut universe, &anchor).unwrap() else { break };
+            let Some(print) = strip.next_print(&mut universe, &anchor).unwrap() else { break };
             let whole = universe.advance(&anchor, &generation.into()).unwrap();
-            prop_assert_eq!(print, fringe.print(&mut universe, &whole).unwrap(), "{}", generation);
+            prop_assert_eq!(print, strip.print(&mut universe, &whole).unwrap(), "{}", generation);
         }
     }
 
@@ -208,8 +213,7 @@ fn a_colliding_fingerprint_is_rejected() {
         Universe::of(&glider, Purpose::Search, &Budget::new(&Limits::default()), tuning).unwrap();
     let next = universe.advance(&start, &1u8.into()).unwrap();
     assert_eq!(universe.fingerprint(&start), universe.fingerprint(&next));
-    let mut search = Search::new(&glider, &Budget::new(&Limits::default()), tuning, None).ok().unwrap();
-    assert_eq!(search.finish(), cycle(0, 4, (1, -1)));
+    assert_eq!(tuned_fate(&glider, &up_to(HORIZON), tuning), cycle(0, 4, (1, -1)));
 }
 
 #[test]
@@ -218,10 +222,10 @@ fn a_fringe_keeps_up_with_an_edge_that_retreats() {
     let fleet = naive::pattern(&(&ship | &naive::moved(&ship, (1000, 0))), &Rule::LIFE);
     let (mut universe, anchor) =
         Universe::of(&fleet, Purpose::Search, &Budget::new(&Limits::default()), Tuning::default()).unwrap();
-    let mut fringe = fringe::Fringe::first(&mut universe, &anchor).unwrap().unwrap();
-    let first = fringe.print(&mut universe, &anchor).unwrap();
+    let mut strip = EdgeStrip::first(&mut universe, &anchor).unwrap().unwrap();
+    let first = strip.print(&mut universe, &anchor).unwrap();
     for generation in 1..500 {
-        assert_eq!(fringe.next_print(&mut universe, &anchor).unwrap().unwrap() == first, generation % 4 == 0);
+        assert_eq!(strip.next_print(&mut universe, &anchor).unwrap().unwrap() == first, generation % 4 == 0);
     }
 }
 
@@ -289,24 +293,4 @@ fn each_call_of_a_session_has_its_own_limits() {
     assert_eq!(session.run(&seeds, &1_000_000_000u32.into(), &brief), Err(Stopped::Timeout));
     let later = session.run(&seeds, &40u8.into(), &Limits::default()).unwrap();
     assert_eq!(naive::cells(&later), naive::run(&naive::cells(&seeds), seeds.rule(), 40));
-}
-
-#[test]
-fn both_provers_give_one_generation_from_which_growth_is_regular() {
-    use super::forecast::{Conclusion, Prover};
-    for name in ["gosper-glider-gun", "simkin-glider-gun", "puffer-train"] {
-        let (pattern, budget) = (Pattern::builtin(name).unwrap(), Budget::new(&Limits::default()));
-        let (mut universe, origin) =
-            crate::engine::Universe::of(&pattern, crate::engine::Purpose::Search, &budget, Tuning::default())
-                .unwrap();
-        let (mut prover, mut surveyor) =
-            (Prover::new(&origin, &budget), super::growth::Surveyor::new(&pattern, &origin));
-        let limit = BigUint::from(u64::MAX);
-        let near = std::iter::repeat_with(|| prover.step(&mut universe, &limit).unwrap()).flatten().next();
-        let far = std::iter::repeat_with(|| surveyor.step(&mut universe).unwrap()).flatten().next();
-        let [Some(Conclusion::Spreads(near, _)), Some(Conclusion::Spreads(far, _))] = [near, far] else {
-            panic!("{name}")
-        };
-        assert_eq!(near, far, "{name}");
-    }
 }

@@ -17,8 +17,7 @@ impl FromStr for Board {
 
 impl Board {
     /// Like `parse`, but it stops at the limits of `budget`. The reservation covers the board and one clone.
-    #[doc(hidden)]
-    pub fn parse_within(text: &str, budget: &Budget) -> Result<(Self, Reservation), BoardError> {
+    pub(crate) fn parse_within(text: &str, budget: &Budget) -> Result<(Self, Reservation), BoardError> {
         const BYTES_PER_VALUE: usize = 4 * size_of::<u64>();
         let mut value_count = 1;
         for piece in budget.pieces(text.as_bytes(), 1) {

@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 const PROCESS_BYTES: u64 = 6 << 20;
 /// One part in this many of the limit is set aside for memory that is freed but which the allocator keeps.
 const RETAINED_DIVISOR: u64 = 16;
-const MOST_RETAINED_BYTES: u64 = 128 << 20;
+const MAX_RETAINED_BYTES: u64 = 128 << 20;
 /// Any machine has this much, so a small job need not ask the system how much there is.
 const MODEST_BYTES: u64 = 32 << 20;
 /// The default where the system does not say how much memory it has.
@@ -62,7 +62,7 @@ fn default_limit_bytes() -> u64 {
 
 /// The part of a limit that can be reserved.
 fn usable(limit_bytes: u64) -> usize {
-    let set_aside = PROCESS_BYTES + (limit_bytes / RETAINED_DIVISOR).min(MOST_RETAINED_BYTES);
+    let set_aside = PROCESS_BYTES + (limit_bytes / RETAINED_DIVISOR).min(MAX_RETAINED_BYTES);
     limit_bytes.saturating_sub(set_aside).try_into().unwrap_or(usize::MAX)
 }
 

@@ -50,11 +50,10 @@ pub(crate) struct Shared {
 
 impl Limits {
     /// The command line and the Python package refuse more.
-    #[doc(hidden)]
-    pub const MOST_THREADS: usize = 1024;
+    pub(crate) const MAX_THREADS: usize = 1024;
 
     /// Fewer jobs run at once if each would get less memory than this.
-    pub(crate) const LEAST_JOB_BYTES: u64 = 32 << 20;
+    pub(crate) const MIN_JOB_BYTES: u64 = 32 << 20;
 
     /// Sets [`timeout`](Self::timeout).
     pub fn with_timeout(self, timeout: Duration) -> Self {
@@ -99,20 +98,18 @@ impl Limits {
 
     /// A size as people type it, such as `500M`, in bytes.
     #[cfg(any(feature = "cli", feature = "python"))]
-    #[doc(hidden)]
-    pub fn parse_memory(text: &str) -> Result<u64, &'static str> {
-        const LEAST_BYTES: u64 = 16 << 20;
+    pub(crate) fn parse_memory(text: &str) -> Result<u64, &'static str> {
+        const MIN_BYTES: u64 = 16 << 20;
         // A comma may be a decimal mark or group digits.
         match parse_size::Config::new().with_binary().parse_size(text) {
-            Ok(bytes @ LEAST_BYTES..) if !text.contains(',') => Ok(bytes),
+            Ok(bytes @ MIN_BYTES..) if !text.contains(',') => Ok(bytes),
             _ => Err("expected a size of at least 16M, with its unit, such as 500M or 1.5G"),
         }
     }
 
     /// How many jobs of one thread can run at once, and the limits for one of them.
-    #[doc(hidden)]
-    pub fn split_among_jobs(&self) -> (usize, Self) {
-        let jobs = (self.memory_limit() / Self::LEAST_JOB_BYTES).clamp(1, self.thread_count() as u64);
+    pub(crate) fn split_among_jobs(&self) -> (usize, Self) {
+        let jobs = (self.memory_limit() / Self::MIN_JOB_BYTES).clamp(1, self.thread_count() as u64);
         let each = Self { shared: None, ..self.clone() };
         (jobs as usize, each.with_memory_bytes(self.memory_limit() / jobs).with_threads(1))
     }

@@ -11,7 +11,6 @@ mod stopped;
 mod tests;
 
 pub use account::Reservation;
-#[cfg(feature = "reports")]
 pub(crate) use account::ceiling_bytes;
 pub(crate) use clock::Clock;
 pub use limits::{Engine, Limits, Progress};
@@ -48,13 +47,13 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Budget(Arc<Ledger>);
+pub struct Budget(Arc<BudgetState>);
 
 // A panic can leave nothing in a budget half changed.
 impl std::panic::UnwindSafe for Budget {}
 impl std::panic::RefUnwindSafe for Budget {}
 
-struct Ledger {
+struct BudgetState {
     limits: Limits,
     clock: Clock,
     memory: Arc<Account>,
@@ -76,7 +75,7 @@ fn nanos(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
-impl Ledger {
+impl BudgetState {
     fn new(limits: &Limits, clock: Clock) -> Self {
         let (now, shared) = (clock.now(), limits.shared.as_ref());
         let own_deadline = limits.timeout.map_or(u64::MAX, |timeout| nanos(now.saturating_add(timeout)));
@@ -102,22 +101,21 @@ impl Budget {
     }
 
     pub(crate) fn with_clock(limits: &Limits, clock: Clock) -> Self {
-        Self(Arc::new(Ledger::new(limits, clock)))
+        Self(Arc::new(BudgetState::new(limits, clock)))
     }
 
     /// A part of this job whose time is its own work, so that it stops at the same place on any machine.
-    #[cfg(feature = "reports")]
     pub(crate) fn for_work(&self, most_work: u64, limits: &Limits) -> Self {
         const NANOS_PER_WORK: u64 = 20;
         let work = Arc::<AtomicU64>::default();
         let counted = work.clone();
         let clock = Clock::new(move || Duration::from_nanos(NANOS_PER_WORK * counted.load(Relaxed)));
         let deadline_nanos = (NANOS_PER_WORK * most_work).into();
-        Self(Arc::new(Ledger {
+        Self(Arc::new(BudgetState {
             work,
             client: Some(self.clone()).into(),
             deadline_nanos,
-            ..Ledger::new(limits, clock)
+            ..BudgetState::new(limits, clock)
         }))
     }
 
@@ -134,7 +132,7 @@ impl Budget {
     /// Limits for a part of the job. That part ends at this budget's deadline, or at its own timeout if that
     /// comes first. It counts toward the same memory, unless it is given a memory limit of its own.
     pub fn limits(&self) -> Limits {
-        let Ledger { limits, clock, memory, deadline_nanos, .. } = &*self.0;
+        let BudgetState { limits, clock, memory, deadline_nanos, .. } = &*self.0;
         let shared = Shared {
             clock: clock.clone(),
             memory: memory.clone(),
@@ -187,7 +185,7 @@ impl Budget {
         &self,
         generations: impl FnOnce(&BigUint) -> BigUint,
     ) -> Result<(), Stopped> {
-        let Ledger { limits, memory, deadline_nanos, client, .. } = &*self.0;
+        let BudgetState { limits, memory, deadline_nanos, client, .. } = &*self.0;
         client.read().unwrap_or_else(PoisonError::into_inner).iter().try_for_each(Self::check)?;
         let is_late = limits.cancel_at.is_some_and(|time| Instant::now() >= time);
         if is_late || limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
@@ -303,8 +301,7 @@ impl Budget {
     }
 
     /// A writer into memory, which fails once its bytes no longer fit.
-    #[doc(hidden)]
-    pub fn buffer(&self) -> Buffer {
+    pub(crate) fn buffer(&self) -> Buffer {
         Buffer { bytes: Vec::new(), memory: self.reservation() }
     }
 
@@ -324,8 +321,7 @@ impl Budget {
     }
 }
 
-#[doc(hidden)]
-pub struct Buffer {
+pub(crate) struct Buffer {
     pub bytes: Vec<u8>,
     pub memory: Reservation,
 }

@@ -4,13 +4,13 @@ use super::options::{MemoryOption, TimeoutOption};
 use super::outcome::{Failure, Outcome, Status};
 use super::show::animate::Showing;
 use super::{console, input};
+use crate::report;
+use crate::{BigUint, Board, BoardError, Budget, Reservation, Rule, parse_count};
 use clap::Args;
-use lifequery::report;
-use lifequery::{BigUint, Board, BoardError, Budget, Reservation, Rule, parse_count};
 use std::io::Read;
 use std::path::PathBuf;
 
-const MOST_TEXT_BYTES: usize = 1 << 28;
+const MAX_TEXT_BYTES: usize = 1 << 28;
 
 #[derive(Args)]
 #[command(mut_group("showing", |group| group.requires("animate")))]
@@ -64,7 +64,7 @@ fn load(Options { file, .. }: &Options, budget: &Budget) -> Result<(Board, Reser
         .map_err(|error| Failure::of_file(file, error))?
         > 0
     {
-        if bytes.len() > MOST_TEXT_BYTES {
+        if bytes.len() > MAX_TEXT_BYTES {
             return Err(Failure::of_file(file, "the file is larger than the limit of 256 MiB"));
         }
         memory.cover(bytes.len()).map_err(|stopped| Failure::of_limit(file, stopped))?;

@@ -4,9 +4,9 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, TimeoutOption, positive_count};
 use super::outcome::Outcome;
 use super::{console, input, signals};
+use crate::report::verdict;
+use crate::{Answer, BigUint, Claim};
 use clap::{ArgGroup, Args};
-use lifequery::report::verdict;
-use lifequery::{Answer, BigUint, Claim};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -48,7 +48,7 @@ pub fn check(options: &Options, json: bool) -> Outcome {
     let pattern = input::load(&options.pattern, &options.engine, &budget)?;
     signals::deferred(|| {
         let limits = options.engine.metered(&budget, Meter::for_check());
-        let checked = lifequery::check(&pattern, &claim, n, options.least, &limits);
+        let checked = crate::check(&pattern, &claim, n, options.least, &limits);
         console::print(|out| match json {
             true => verdict::write_json(&options.pattern.to_string_lossy(), pattern.rule(), &checked, out),
             false => writeln!(out, "{}", verdict::sentence(&claim, n, options.least, &checked)),

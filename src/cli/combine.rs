@@ -5,8 +5,8 @@ use super::input;
 use super::options::PATTERN_HELP;
 use super::outcome::{Failure, Outcome};
 use super::placement::{self, PlacementOptions, positions};
+use crate::{Operation, Pattern};
 use clap::{ArgMatches, Args, ValueEnum};
-use lifequery::{Operation, Pattern};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! Standard output and standard error, kept clear of the progress bar.
 
+use crate::report::text::harmless;
 use indicatif::MultiProgress;
-use lifequery::report::text::harmless;
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;

@@ -5,9 +5,9 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, signals};
+use crate::report::Place;
+use crate::{BigUint, Budget, Limits, Pattern, Warning, parse_count, workers};
 use clap::Args;
-use lifequery::report::Place;
-use lifequery::{BigUint, Budget, Limits, Pattern, Warning, ordered, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -126,6 +126,6 @@ impl SearchOptions {
             self.reply(path, line, read, &budget, answer)
         };
         // Once the output has failed, the searches under way are of no use.
-        ordered::map(pieces, jobs, work, |reply| print(reply).inspect_err(|_| signals::cancel()))
+        workers::map(pieces, jobs, work, |reply| print(reply).inspect_err(|_| signals::cancel()))
     }
 }

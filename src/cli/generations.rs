@@ -4,13 +4,13 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, TimeoutOption};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input};
+use crate::report;
+use crate::{BigUint, Pattern, generations, parse_count};
 use clap::Args;
-use lifequery::report;
-use lifequery::{BigUint, Pattern, generations, parse_count};
 use std::path::PathBuf;
 
 /// The most cells that one generation may list.
-const MOST_CELLS: u32 = 1_000_000_000;
+const MAX_CELLS: u32 = 1_000_000_000;
 
 #[derive(Args)]
 pub struct Options {
@@ -34,7 +34,7 @@ pub fn list(options: &Options, json: bool) -> Outcome {
     let (first, last) = (pattern.generation(), pattern.generation() + &options.count);
     let limits = options.engine.metered(budget, Meter::for_run(first, first, &last));
     let print = |pattern: &Pattern| {
-        if pattern.population() > MOST_CELLS.into() {
+        if pattern.population() > MAX_CELLS.into() {
             let cause =
                 "has more than the limit of 10^9 cells to list; `run --output FILE.mc` holds any pattern";
             return Err(Failure::of_file(

@@ -3,10 +3,10 @@
 use super::each::SearchOptions;
 use super::outcome::{Outcome, Status};
 use super::{input, library, show};
+use crate::report::facts::Facts;
+use crate::report::{Place, identity, infobox, json_line};
+use crate::{Budget, Fate, Limits, Pattern, identify};
 use clap::Args;
-use lifequery::report::facts::Facts;
-use lifequery::report::{Place, identity, infobox, json_line};
-use lifequery::{Budget, Fate, Limits, Pattern, identify};
 
 #[derive(Args)]
 pub struct Options {

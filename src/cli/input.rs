@@ -3,13 +3,12 @@
 use super::options::EngineOptions;
 use super::outcome::Failure;
 use super::{console, output};
-use lifequery::library::{Library, default_path};
-use lifequery::report::text::advice;
-use lifequery::report::{Place, fate};
-use lifequery::soups::SoupSymmetry;
-use lifequery::{
-    Budget, Collection, Fate, Format, Pattern, Piece, Pipe, ReadError, ReadOptions, Rule, Warning,
-};
+use crate::formats::Pipe;
+use crate::library::{Library, default_path};
+use crate::report::text::advice;
+use crate::report::{Place, fate};
+use crate::soups::SoupSymmetry;
+use crate::{Budget, Collection, Fate, Format, Pattern, Piece, ReadError, ReadOptions, Rule, Warning};
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;

@@ -1,27 +1,25 @@
 //! The course of a run: its rows, its plot and its checkpoints, kept in step.
 
 use super::console;
-use super::lock::Lock;
 use super::outcome::Failure;
 use super::plot::Plot;
 use super::rows::Rows;
 use super::sampling::Sampling;
-use lifequery::{BigUint, Budget, Checkpoint, Pattern, Simulation, Stopped};
+use crate::{BigUint, Budget, Checkpoint, Pattern, Simulation, Stopped};
 use std::path::Path;
 use std::time::Duration;
 
 /// A checkpoint, and what its file held when the process began.
-pub struct Keeper<'a> {
+pub struct RunCheckpoint<'a> {
     path: &'a Path,
     checkpoint: Checkpoint,
     /// The saved generation. It is handed over when the run starts, so that its memory can be freed.
     pub found: Option<Pattern>,
     found_generation: BigUint,
     pub is_resumed: bool,
-    _lock: Option<Lock>,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> RunCheckpoint<'a> {
     pub fn open(
         path: &'a Path,
         interval: Duration,
@@ -29,7 +27,7 @@ impl<'a> Keeper<'a> {
         goal: &BigUint,
         budget: &Budget,
     ) -> Result<Self, Failure> {
-        let (_lock, checkpoint) = (Lock::on(path)?, Checkpoint::new(path, pattern, interval).within(budget));
+        let checkpoint = Checkpoint::new(path, pattern, interval).within(budget);
         let found = checkpoint.resume_run().map_err(|error| Failure::of_checkpoint(path, error))?;
         if found.generation() > goal {
             let cause = format_args!(
@@ -44,7 +42,6 @@ impl<'a> Keeper<'a> {
             found_generation: found.generation().clone(),
             found: Some(found),
             is_resumed: path.exists(),
-            _lock,
         })
     }
 }
@@ -53,7 +50,7 @@ pub struct Job<'a> {
     pub sampling: Sampling,
     pub rows: Option<Rows>,
     pub plot: Option<Plot>,
-    pub keeper: Option<Keeper<'a>>,
+    pub saving: Option<RunCheckpoint<'a>>,
 }
 
 impl Job<'_> {
@@ -63,7 +60,7 @@ impl Job<'_> {
 
     pub fn starting_point(&mut self, pattern: Pattern) -> Result<Pattern, Failure> {
         let next_row = self.next_row();
-        let Some(Keeper { path, checkpoint, found, is_resumed, .. }) = &mut self.keeper else {
+        let Some(RunCheckpoint { path, checkpoint, found, is_resumed, .. }) = &mut self.saving else {
             return Ok(pattern);
         };
         let found = found.take().unwrap_or_else(|| pattern.clone());
@@ -106,11 +103,11 @@ impl Job<'_> {
                 Ok(true) => row.is_some_and(|row| row <= simulation.generation()),
                 ended => return Ok(ended.map(drop)),
             };
-            let is_worth_saving = |keeper: &Keeper| keeper.found_generation < simulation.generation();
+            let is_worth_saving = |saving: &RunCheckpoint| saving.found_generation < simulation.generation();
             let is_due = self
-                .keeper
+                .saving
                 .as_ref()
-                .is_some_and(|keeper| keeper.checkpoint.is_due() && is_worth_saving(keeper));
+                .is_some_and(|saving| saving.checkpoint.is_due() && is_worth_saving(saving));
             if !has_arrived && !is_due {
                 continue;
             }
@@ -130,8 +127,8 @@ impl Job<'_> {
     }
 
     pub fn save(&mut self, reached: &Pattern) -> Result<(), Failure> {
-        let keeper = self.keeper.as_mut().filter(|keeper| keeper.found_generation < *reached.generation());
-        let Some(Keeper { path, checkpoint, .. }) = keeper else { return Ok(()) };
+        let saving = self.saving.as_mut().filter(|saving| saving.found_generation < *reached.generation());
+        let Some(RunCheckpoint { path, checkpoint, .. }) = saving else { return Ok(()) };
         self.rows.iter().for_each(Rows::sync);
         checkpoint.save_run(reached).map_err(|error| Failure::of_file(path, error))
     }

@@ -1,9 +1,9 @@
 //! Progress: a bar on a terminal, or plain lines on request.
 
 use super::console;
+use crate::report::text::{log2, roughly};
+use crate::{BigUint, Progress};
 use indicatif::{HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use lifequery::report::text::{log2, roughly};
-use lifequery::{BigUint, Progress};
 use num_traits::ToPrimitive;
 use std::io::IsTerminal;
 use std::sync::{Mutex, OnceLock};

@@ -13,7 +13,6 @@ mod identify;
 mod input;
 mod job;
 mod library;
-mod lock;
 mod manual;
 mod meter;
 mod objects;
@@ -34,8 +33,8 @@ mod signals;
 mod soups;
 mod splitting;
 
+use crate::Fate;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use lifequery::Fate;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -140,6 +139,8 @@ enum Command {
     },
 }
 
+/// All of the `lifequery` command, with the arguments of this process. It is the one function of the crate that prints, handles
+/// signals and may exit.
 pub fn main() -> ExitCode {
     let matches = manual::grouped(Arguments::command(), &TASKS).get_matches();
     let Arguments { command, json } =
@@ -147,7 +148,7 @@ pub fn main() -> ExitCode {
     // Some commands need the order of their flags.
     let own_matches = matches.subcommand().map_or(&matches, |(_, own)| own);
     signals::install();
-    lifequery::library::ON_WAIT.get_or_init(|| library::on_wait);
+    crate::library::ON_WAIT.get_or_init(|| library::on_wait);
     let outcome = match command {
         Command::Period(options) => question::ask(&options, Fate::has_period, json),
         Command::Glide(options) => {

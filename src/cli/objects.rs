@@ -5,10 +5,11 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output, splitting};
+use crate::report::fate::FateFields;
+use crate::report::parts::{self, Entry};
+use crate::report::text::remedy;
+use crate::{BigUint, Budget, Fate, Format, Part, objects, parse_count};
 use clap::Args;
-use lifequery::report::parts::{self, Entry};
-use lifequery::report::text::remedy;
-use lifequery::{BigUint, Budget, Fate, Format, Part, objects, parse_count};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 /// Parts are printed, and a table's columns fitted, this many at a time.
 const PAGE: usize = 4096;
 /// A search that takes all the time leaves few parts, and this is enough to save them.
-const LEAST_SAVING_TIME: Duration = Duration::from_millis(200);
+const MIN_SAVING_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub struct Options {
@@ -60,7 +61,7 @@ pub fn split(options: &Options, json: bool) -> Outcome {
 
     // What has been proved is printed in full, even when the time is up. Files take longer, so they keep to it.
     let saving = &engine.budget(Timeout(
-        options.timeout.0.map(|time| time.saturating_sub(began.elapsed()).max(LEAST_SAVING_TIME)),
+        options.timeout.0.map(|time| time.saturating_sub(began.elapsed()).max(MIN_SAVING_TIME)),
     ));
     let (writing, mut names) = (&engine.budget(Timeout(None)), Names::new(pattern.rule(), budget));
     let (mut parts, mut stopped, mut unsaved) = (split.parts().zip(1..).peekable(), None, 0);
@@ -69,7 +70,7 @@ pub fn split(options: &Options, json: bool) -> Outcome {
         let mut page = Vec::new();
         for (part, number) in parts.by_ref().take(PAGE) {
             if let Fate::Unknown { stopped: cause, .. } = part.fate {
-                stopped = Some(cause);
+                stopped = Some(FateFields::new(&part.fate).trend_in_words().unwrap_or_else(|| remedy(cause)));
             }
             let name = splitting::name_of(&part, &mut names);
             let stem = || format!("part-{number:0digits$}");
@@ -83,12 +84,8 @@ pub fn split(options: &Options, json: bool) -> Outcome {
             false => parts::write_table(&page, out),
         })?;
     }
-    if !split.is_finest() {
-        console::note(splitting::NOT_FINEST);
-    }
-    stopped.inspect(|&stopped| {
-        console::note(format_args!("the fate of a part is unknown: {}", remedy(stopped)))
-    });
+    split.reason().map(splitting::not_finest).inspect(|remark| console::note(remark));
+    stopped.as_ref().inspect(|why| console::note(format_args!("the fate of a part is unknown: {why}")));
     if let Err(cause) = saving.check()
         && unsaved > 0
     {

@@ -3,11 +3,11 @@
 use super::meter::Meter;
 use super::rules::{RuleText, StateOptions};
 use super::{allocator, signals};
-use clap::{Args, ValueEnum};
-use lifequery::library::sources::Shard;
-use lifequery::{
+use crate::library::sources::Shard;
+use crate::{
     BigInt, BigUint, Bounds, Budget, Engine, Limits, Pattern, ReadOptions, Stopped, parse_count, run,
 };
+use clap::{Args, ValueEnum};
 use num_traits::Zero;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -167,8 +167,8 @@ pub fn shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 pub fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
-    let count = usize::try_from(positive_count(text)?).ok().filter(|&count| count <= Limits::MOST_THREADS);
-    count.and_then(NonZeroUsize::new).ok_or(format!("the limit is {}", Limits::MOST_THREADS))
+    let count = usize::try_from(positive_count(text)?).ok().filter(|&count| count <= Limits::MAX_THREADS);
+    count.and_then(NonZeroUsize::new).ok_or(format!("the limit is {}", Limits::MAX_THREADS))
 }
 
 /// Counts with signs, and commas between them.

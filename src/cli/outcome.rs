@@ -1,8 +1,8 @@
 //! How a command ends.
 
 use super::console;
-use lifequery::report::text::{harmless, remedy};
-use lifequery::{Answer, CheckpointError, NeedleError, Stopped, WriteError};
+use crate::report::text::{harmless, remedy};
+use crate::{Answer, CheckpointError, NeedleError, Stopped, WriteError};
 use std::fmt::Display;
 use std::io;
 use std::path::Path;

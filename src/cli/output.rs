@@ -2,8 +2,9 @@
 
 use super::outcome::Failure;
 use super::{console, signals};
-use lifequery::report::text::Harmless;
-use lifequery::{Bounds, Budget, Destination, Format, Limits, Pattern, Reservation, Warning, WriteError};
+use crate::formats::Destination;
+use crate::report::text::Harmless;
+use crate::{Bounds, Budget, Format, Limits, Pattern, Reservation, Warning, WriteError};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -43,7 +44,7 @@ pub fn save(
         let mut out = BufWriter::new(file);
         fill(&mut out).and_then(|()| out.flush())
     };
-    guarded(path, || lifequery::replace_file(path, write)).map_err(|error| Failure::of_write(path, error))
+    guarded(path, || crate::replace_file(path, write)).map_err(|error| Failure::of_write(path, error))
 }
 
 /// It gives the warnings itself.

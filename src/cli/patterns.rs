@@ -2,8 +2,8 @@
 
 use super::console;
 use super::outcome::{Outcome, Status};
-use lifequery::Pattern;
-use lifequery::report::{json_line, listing};
+use crate::Pattern;
+use crate::report::{json_line, listing};
 
 pub fn list(json: bool) -> Outcome {
     let row = |name: &str| Some([name.to_owned(), Pattern::builtin(name)?.comments().join(" ")]);

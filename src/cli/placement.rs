@@ -2,8 +2,8 @@
 
 use super::options::{EngineOptions, offset, window};
 use super::outcome::Failure;
+use crate::{BigInt, BigUint, Bounds, Budget, Orientation, Pattern, parse_count};
 use clap::{ArgMatches, Args};
-use lifequery::{BigInt, BigUint, Bounds, Budget, Orientation, Pattern, parse_count};
 use std::path::Path;
 
 #[derive(Args)]

@@ -3,8 +3,8 @@
 use super::outcome::Failure;
 use super::output;
 use super::sampling::{Sampling, Spacing};
-use lifequery::picture::plot::{Chart, Series};
-use lifequery::{BigUint, Simulation, Stopped};
+use crate::picture::plot::{Chart, Series};
+use crate::{BigUint, Simulation, Stopped};
 use std::path::Path;
 
 pub const EXTENSIONS: [&str; 2] = ["png", "svg"];

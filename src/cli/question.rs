@@ -1,13 +1,14 @@
 //! `period`, `glide` and `disappear`: one search for the fate, read in three ways.
 
 use super::each::SearchOptions;
-use super::lock::Lock;
 use super::options::{CheckpointOptions, positive_count};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input};
+use crate::analysis::{Proved, prove};
+use crate::report::text::harmless;
+use crate::report::{self, Place};
+use crate::{Answer, BigUint, Checkpoint, Fate, Limits, Pattern};
 use clap::Args;
-use lifequery::report::{self, Place, text::harmless};
-use lifequery::{Answer, BigUint, Checkpoint, Fate, Limits, Pattern, find_fate};
 use std::io::Write;
 
 #[derive(Args)]
@@ -38,14 +39,14 @@ pub fn ask(options: &Options, question: impl Fn(&Fate) -> Answer + Sync, json: b
         json,
         "",
         |place: Place, pattern: &Pattern, limits: &Limits, out: &mut Vec<u8>| {
-            let (fate, is_saved) = search(pattern, &options.saving, limits)?;
-            input::warn_of_misfit(place, pattern, &fate);
-            let answer = question(&fate);
+            let (proved, is_saved) = search(pattern, &options.saving, limits)?;
+            input::warn_of_misfit(place, pattern, &proved.fate);
+            let answer = question(&proved.fate);
             let label =
                 if has_several { format!("{}: ", harmless(&place.to_string())) } else { String::new() };
             match json {
-                true => report::fate::write_json(place, pattern.rule(), answer, &fate, out),
-                false => writeln!(out, "{label}{}", report::fate::sentence(answer, &fate)),
+                true => report::fate::write_json(place, pattern.rule(), answer, &proved, out),
+                false => writeln!(out, "{label}{}", report::fate::sentence(answer, &proved.fate)),
             }?;
             Ok(if is_saved { answer.into() } else { Status::BadInput })
         },
@@ -53,11 +54,11 @@ pub fn ask(options: &Options, question: impl Fn(&Fate) -> Answer + Sync, json: b
 }
 
 /// The fate, and whether all that a later search would need is in the checkpoint.
-fn search(pattern: &Pattern, saving: &CheckpointOptions, limits: &Limits) -> Result<(Fate, bool), Failure> {
-    let Some(path) = &saving.checkpoint else { return Ok((find_fate(pattern, limits), true)) };
-    let (_lock, mut checkpoint) = (Lock::on(path)?, Checkpoint::new(path, pattern, saving.checkpoint_every));
-    let fate = checkpoint.find_fate(limits, |error| console::warn(path, error));
-    let fate = fate.map_err(|error| Failure::of_checkpoint(path, error))?;
-    let is_saved = !matches!(fate, Fate::Unknown { .. }) || !checkpoint.has_failed_to_save();
-    Ok((fate, is_saved))
+fn search(pattern: &Pattern, saving: &CheckpointOptions, limits: &Limits) -> Result<(Proved, bool), Failure> {
+    let Some(path) = &saving.checkpoint else { return Ok((prove(pattern, limits), true)) };
+    let mut checkpoint = Checkpoint::new(path, pattern, saving.checkpoint_every);
+    let proved = checkpoint.prove(limits, |error| console::warn(path, error));
+    let proved = proved.map_err(|error| Failure::of_checkpoint(path, error))?;
+    let is_saved = !matches!(proved.fate, Fate::Unknown { .. }) || !checkpoint.has_failed_to_save();
+    Ok((proved, is_saved))
 }

@@ -6,9 +6,10 @@
 use super::console;
 use super::outcome::Failure;
 use super::row_sums::RowSums;
-use lifequery::picture::plot::Series;
-use lifequery::report::sample::{self, CSV_HEADER, Sample, Style};
-use lifequery::{BigUint, Destination, Pattern};
+use crate::formats::Destination;
+use crate::picture::plot::Series;
+use crate::report::sample::{self, CSV_HEADER, Sample, Style};
+use crate::{BigUint, Pattern};
 use serde::{Deserialize, Serialize};
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};

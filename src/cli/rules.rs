@@ -1,7 +1,7 @@
 //! The flags that say which rule a pattern runs in, and which of its states count.
 
+use crate::{ReadOptions, Rule, RuleError};
 use clap::Args;
-use lifequery::{ReadOptions, Rule, RuleError};
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;

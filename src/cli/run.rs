@@ -1,6 +1,6 @@
 //! `run`: advancing a pattern.
 
-use super::job::{Job, Keeper};
+use super::job::{Job, RunCheckpoint};
 use super::meter::Meter;
 use super::options::{CheckpointOptions, EngineOptions, PATTERN_HELP, TimeoutOption, positive_count};
 use super::outcome::{Failure, Outcome, Status};
@@ -8,10 +8,10 @@ use super::plot::{self, Plot};
 use super::rows::Rows;
 use super::sampling::{Sampling, Spacing};
 use super::{console, input, output, signals};
+use crate::report::sample::{self, Style};
+use crate::report::text::remedy;
+use crate::{BigUint, Format, Simulation, parse_count};
 use clap::{ArgGroup, Args};
-use lifequery::report::sample::{self, Style};
-use lifequery::report::text::remedy;
-use lifequery::{BigUint, Format, Simulation, parse_count};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -105,15 +105,15 @@ pub fn run(options: &Options, json: bool) -> Outcome {
     }
     let (first, goal) = (pattern.generation().clone(), pattern.generation() + &options.gens);
     let checkpoint = options.saving.checkpoint.as_deref();
-    let keeper = checkpoint
-        .map(|path| Keeper::open(path, options.saving.checkpoint_every, &pattern, &goal, budget))
+    let saving = checkpoint
+        .map(|path| RunCheckpoint::open(path, options.saving.checkpoint_every, &pattern, &goal, budget))
         .transpose()?;
-    let is_resumed = keeper.as_ref().is_some_and(|keeper| keeper.is_resumed);
+    let is_resumed = saving.as_ref().is_some_and(|saving| saving.is_resumed);
     let style = if json { Style::Json } else { Style::Text };
     let mut plot = options.plot.as_ref().map(|_| Plot::new(&first, &options.gens, options.log));
     let rows = match &options.csv {
         Some(path) => {
-            let found = keeper.as_ref().and_then(|keeper| keeper.found.as_ref());
+            let found = saving.as_ref().and_then(|saving| saving.found.as_ref());
             let (known, series) =
                 ([&pattern, found.unwrap_or(&pattern)], plot.as_mut().map(|plot| &mut plot.series));
             Some(Rows::to_csv(path, checkpoint, is_resumed, &known, series)?)
@@ -126,7 +126,7 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         sampling: Sampling { first: first.clone(), total: options.gens.clone(), spacing },
         rows,
         plot,
-        keeper,
+        saving,
     };
 
     let title = pattern.name().map_or(options.pattern.to_string_lossy().into_owned(), Into::into);

@@ -1,7 +1,7 @@
 //! Which generations of a run get a row.
 
-use lifequery::BigUint;
-use lifequery::report::text::log2;
+use crate::BigUint;
+use crate::report::text::log2;
 use num_integer::Integer;
 use num_traits::One;
 
@@ -74,7 +74,7 @@ fn first_from(from: &BigUint, count: u64, offset: impl Fn(u64) -> BigUint) -> Bi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use lifequery::parse_count;
+    use crate::parse_count;
 
     fn rows(first: u8, total: &str, spacing: Spacing) -> Vec<BigUint> {
         let sampling = Sampling { first: first.into(), total: parse_count(total).unwrap(), spacing };

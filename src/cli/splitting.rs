@@ -2,7 +2,9 @@
 
 use super::library::Names;
 use super::outcome::{Failure, Status};
-use lifequery::{BigUint, Fate, Limits, Part, Pattern, identify};
+use crate::analysis::Reason;
+use crate::report::text::explained;
+use crate::{BigUint, Fate, Limits, Part, Pattern, identify};
 use std::path::Path;
 
 pub fn vet(path: &Path, pattern: &Pattern) -> Result<(), Failure> {
@@ -22,7 +24,10 @@ pub fn lifespan(path: &Path, pattern: &Pattern, limits: &Limits) -> Result<BigUi
         Fate::Emits(_) | Fate::Grows(_) => {
             failure(Status::No, "it grows for ever, so it never settles; give --gens")
         }
-        _ => failure(Status::Undecided, "its lifespan was not found within the limits"),
+        _ => {
+            let reason = identity.left_out_reasons.first().copied().unwrap_or(Reason::Rule);
+            failure(Status::Undecided, &format!("its lifespan was not found ({})", explained(reason)))
+        }
     })
 }
 
@@ -31,5 +36,6 @@ pub fn name_of(part: &Part, names: &mut Names) -> Option<String> {
     part.name.map(Into::into).or_else(|| names.of(part.apgcode.as_ref()?))
 }
 
-pub const NOT_FINEST: &str =
-    "some cells stay together because they were not proved independent within the limits";
+pub fn not_finest(reason: Reason) -> String {
+    format!("some cells stay together because they were not proved independent ({})", explained(reason))
+}

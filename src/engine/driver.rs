@@ -24,7 +24,7 @@ pub(super) struct Driver {
 
 /// A state on its way to a goal.
 #[derive(Clone, Copy)]
-pub(super) struct Journey<'a> {
+pub(super) struct Request<'a> {
     pub start: &'a State,
     pub is_odd: bool,
     pub remaining: &'a BigUint,
@@ -40,15 +40,15 @@ impl Driver {
     pub fn jump(
         &mut self,
         workspace: &mut Workspace,
-        journey: Journey,
+        request: Request,
         mut forced: Option<Engine>,
     ) -> Result<State, Stopped> {
-        let mut schedule = journey.start.schedule;
+        let mut schedule = request.start.schedule;
         loop {
             let decision;
             (schedule, decision) =
-                schedule.decide(forced, targets(workspace), &Surveyor { workspace, journey });
-            let (measurement, arrived) = self.attempt(workspace, journey, decision)?;
+                schedule.decide(forced, targets(workspace), &TableSurvey { workspace, request });
+            let (measurement, arrived) = self.attempt(workspace, request, decision)?;
             schedule = schedule.after(&measurement, targets(workspace));
             if let Some(mut state) = arrived {
                 state.schedule = schedule;
@@ -68,7 +68,7 @@ impl Driver {
     fn attempt(
         &mut self,
         workspace: &mut Workspace,
-        Journey { start, is_odd, remaining, .. }: Journey,
+        Request { start, is_odd, remaining, .. }: Request,
         Decision { engine, seconds, longest_log2, work }: Decision,
     ) -> Result<(Measurement, Option<State>), Stopped> {
         let (budget, step) = (workspace.budget.clone(), Step::toward(remaining, longest_log2));
@@ -126,22 +126,22 @@ fn to_f64(count: &BigUint) -> f64 {
 }
 
 /// Answers the schedule's questions from the tables.
-struct Surveyor<'a> {
+struct TableSurvey<'a> {
     workspace: &'a Workspace,
-    journey: Journey<'a>,
+    request: Request<'a>,
 }
 
-impl Survey for Surveyor<'_> {
+impl Survey for TableSurvey<'_> {
     fn purpose(&self) -> Purpose {
-        self.journey.purpose
+        self.request.purpose
     }
 
     fn generations_done(&self) -> f64 {
-        to_f64(&self.journey.start.generation)
+        to_f64(&self.request.start.generation)
     }
 
     fn generations_left(&self) -> f64 {
-        to_f64(self.journey.remaining)
+        to_f64(self.request.remaining)
     }
 
     fn is_memory_tight(&self) -> bool {
@@ -157,7 +157,7 @@ impl Survey for Surveyor<'_> {
     }
 
     fn count_blocks(&self, most: f64) -> Option<f64> {
-        tiles::count_blocks(self.workspace.heap.store(), self.journey.start, most)
+        tiles::count_blocks(self.workspace.heap.store(), self.request.start, most)
     }
 
     fn rotation_seconds(&self) -> Option<f64> {

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 /// A thread's stack, with the freed memory that the allocator keeps back for it.
 const BYTES_PER_THREAD: usize = 768 << 10;
 /// A pass over a table has no more pieces than this, because a piece of a collection needs a bit for each node.
-const MOST_PIECES: usize = 16;
+const MAX_PIECES: usize = 16;
 
 /// Clones share one pool.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ impl Threads {
     pub fn piece_len(&self, len: usize) -> usize {
         let pool = (len >= 2 * self.least_piece).then(|| self.start()).flatten();
         let count = pool.map_or(1, |pool| pool.current_num_threads().min(len / self.least_piece));
-        len.div_ceil(count.min(MOST_PIECES)).max(1)
+        len.div_ceil(count.min(MAX_PIECES)).max(1)
     }
 
     /// Cuts `0..len` into pieces.

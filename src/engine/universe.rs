@@ -1,7 +1,7 @@
 //! The engine as the rest of the crate sees it: states that can be advanced, compared and copied out.
 
 use super::advance::Workspace;
-use super::driver::{Driver, Journey};
+use super::driver::{Driver, Request};
 use super::fingerprint::{self, Fingerprints};
 use super::schedule::Purpose;
 use super::state::State;
@@ -224,8 +224,8 @@ impl Universe {
         }
         let (mut start, ticks) = (state.clone(), remaining << grain_log2);
         start.generation <<= grain_log2;
-        let journey = Journey { start: &start, is_odd, remaining: &ticks, purpose: self.purpose };
-        let mut next = self.driver.jump(workspace, journey, forced)?;
+        let request = Request { start: &start, is_odd, remaining: &ticks, purpose: self.purpose };
+        let mut next = self.driver.jump(workspace, request, forced)?;
         next.generation >>= grain_log2;
         if let Some(wall_count) = self.wall_count {
             next.is_only_walls = self.count(&next)? == wall_count && self.snapshot(&next)?.is_empty();

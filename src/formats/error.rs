@@ -196,8 +196,7 @@ impl ReadError {
     }
 
     /// Whether a pattern follows the text that could not be read, as in a log or a forum post.
-    #[doc(hidden)]
-    pub fn has_late_header(&self) -> bool {
+    pub(crate) fn has_late_header(&self) -> bool {
         self.late_header.is_some()
     }
 

@@ -27,7 +27,7 @@ pub(crate) fn read_blocks<'a>(text: Text<'a>, heading: &mut Heading) -> Result<A
             (left, y) = if position.is_empty() { (0, 0) } else { read_point(position)? };
             return Ok(());
         }
-        for (at, symbol) in line.char_indices().take_while(|_| text.toll.pay()) {
+        for (at, symbol) in line.char_indices().take_while(|_| text.counter.pay()) {
             match symbol {
                 '.' => {}
                 _ if is_live(symbol) => cells.push((left + at as i64, y)),

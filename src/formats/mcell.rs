@@ -30,7 +30,7 @@ pub(super) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     let (mut cursor, mut end, mut first_lowered) = (Cursor::new(Dialect::Mcell, heading), text.all, None);
     for (keyword, rest) in lines() {
         match keyword {
-            "#L" => (_, end) = (cursor.read_line(rest, text.toll)?, &rest[rest.len()..]),
+            "#L" => (_, end) = (cursor.read_line(rest, text.counter)?, &rest[rest.len()..]),
             "#D" => heading.add_note("C", rest)?,
             _ => {}
         }

@@ -52,8 +52,7 @@ impl ReadOptions {
     }
 
     /// Adds the folder that `LIFEQUERY_RULES` names, and then the folder of the pattern's `file`, if it has one.
-    #[doc(hidden)]
-    pub fn with_usual_folders(mut self, file: Option<&Path>) -> Self {
+    pub(crate) fn with_usual_folders(mut self, file: Option<&Path>) -> Self {
         self.rule_folders
             .extend(std::env::var_os("LIFEQUERY_RULES").filter(|it| !it.is_empty()).map(Into::into));
         self.rule_folders.extend(file.and_then(Path::parent).map(Into::into));

@@ -39,7 +39,7 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     let mut raster = Raster::new(&heading.budget);
     for (row, y) in rows.zip(0..) {
         let (mut x, mut count) = (0u64, None::<u64>);
-        for (offset, symbol) in row.char_indices().skip(shared).take_while(|_| text.toll.pay()) {
+        for (offset, symbol) in row.char_indices().skip(shared).take_while(|_| text.counter.pay()) {
             if let Some(digit) = symbol.to_digit(10).filter(|_| has_counts) {
                 count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
                 continue;

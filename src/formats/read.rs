@@ -8,7 +8,7 @@ use super::options::ReadOptions;
 use super::rule_file::find_rule;
 use super::source::Source;
 use super::splitter::Piece;
-use super::text::{Text, Toll, is_rle_header};
+use super::text::{Text, WorkCounter, is_rle_header};
 use super::{apgcode, life, lists, macrocell, mcell, plaintext, rle};
 use crate::budget::{Budget, Limits};
 use crate::pattern::{Pattern, Rule, Tree};
@@ -18,8 +18,7 @@ use std::sync::Arc;
 
 impl ReadOptions {
     /// The rule that `text` names. If that is a rule table, it is looked for in the folders.
-    #[doc(hidden)]
-    pub fn find_rule(&self, text: &str, budget: &Budget) -> Result<Rule, ReadError> {
+    pub(crate) fn find_rule(&self, text: &str, budget: &Budget) -> Result<Rule, ReadError> {
         find_rule(text, Excerpt::NONE, self, budget)
             .map(|found| found.0)
             .map_err(|fault| fault.locate_in(Excerpt::NONE))
@@ -75,9 +74,9 @@ type Reader = for<'a> fn(Text<'a>, &mut Heading) -> Result<Arc<Tree>, Fault<'a>>
 impl Piece {
     /// Like [`Pattern::read_within`]. The line of an error counts from the start of the whole file.
     pub fn read(&self, options: &ReadOptions, budget: &Budget) -> Result<(Pattern, Vec<Warning>), ReadError> {
-        let (file, toll) = (self.excerpt(), Toll::new(budget));
+        let (file, counter) = (self.excerpt(), WorkCounter::new(budget));
         let (body, options) =
-            (Text { all: file.text, toll: &toll }, &options.clone().with_rule_texts(&self.rule_texts));
+            (Text { all: file.text, counter: &counter }, &options.clone().with_rule_texts(&self.rule_texts));
         let mut heading = Heading::for_file(file, options, budget).map_err(|fault| fault.locate_in(file))?;
         if body.data_lines().next().is_some_and(|line| line.starts_with(macrocell::SIGNATURE)) {
             let mut reader = macrocell::Reader::new(heading);
@@ -85,7 +84,7 @@ impl Piece {
             return reader.finish();
         }
         let tree = choose_reader(body).map_err(Fault::from).and_then(|read| read(body, &mut heading));
-        toll.outcome()?;
+        counter.outcome()?;
         let tree = tree.map_err(|fault| fault.locate_in(file).with_late_header(file, late_header(body)))?;
         Ok(heading.into_pattern(tree)?)
     }

@@ -15,9 +15,9 @@ pub enum Destination {
 impl Destination {
     /// It fails for a read-only file, even where the system would let that be replaced.
     pub fn of(path: &Path) -> io::Result<Self> {
-        const MOST_LINKS: usize = 40;
+        const MAX_LINKS: usize = 40;
         let mut path = std::path::absolute(path)?;
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let folder = path.parent().unwrap_or(&path).canonicalize()?;
             path = folder.join(path.file_name().unwrap_or_default());
             if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {

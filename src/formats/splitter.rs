@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// So many of a file's rule tables serve the patterns after them.
-const MOST_RULE_TEXTS: usize = 16;
+const MAX_RULE_TEXTS: usize = 16;
 /// What a piece takes besides its text.
 const BYTES_PER_PIECE: usize = 256;
 
@@ -215,7 +215,7 @@ impl Splitter {
             piece.rule_texts.extend(wanted);
         }
         self.rule_texts.splice(..0, texts);
-        self.rule_texts.truncate(MOST_RULE_TEXTS);
+        self.rule_texts.truncate(MAX_RULE_TEXTS);
     }
 
     fn append(&mut self, line: &str, lines_before: usize) -> Result<(), Stopped> {

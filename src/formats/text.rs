@@ -5,13 +5,13 @@ use std::cell::Cell;
 
 /// Pays for walking through a text. Readers walk a text several times and cannot fail while they do, so at a limit
 /// the lines just end, and `outcome` tells afterwards.
-pub(crate) struct Toll {
+pub(crate) struct WorkCounter {
     budget: Budget,
     unpaid: Cell<usize>,
     stopped: Cell<Option<Stopped>>,
 }
 
-impl Toll {
+impl WorkCounter {
     pub fn new(budget: &Budget) -> Self {
         Self { budget: budget.clone(), unpaid: 0.into(), stopped: None.into() }
     }
@@ -35,7 +35,7 @@ impl Toll {
 #[derive(Clone, Copy)]
 pub(crate) struct Text<'a> {
     pub all: &'a str,
-    pub toll: &'a Toll,
+    pub counter: &'a WorkCounter,
 }
 
 impl<'a> Text<'a> {
@@ -43,7 +43,7 @@ impl<'a> Text<'a> {
     pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
         let mut text = self.all;
         let next_line = move || {
-            let (line, rest) = first_line(text).filter(|_| self.toll.pay())?;
+            let (line, rest) = first_line(text).filter(|_| self.counter.pay())?;
             text = rest;
             Some(line)
         };

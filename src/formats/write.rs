@@ -37,8 +37,7 @@ impl Format {
     }
 
     /// Fails if the format cannot hold the states of `rule`.
-    #[doc(hidden)]
-    pub fn vet(self, rule: &Rule) -> Result<(), WriteError> {
+    pub(crate) fn vet(self, rule: &Rule) -> Result<(), WriteError> {
         let has_states = matches!(self, Self::Rle | Self::Macrocell);
         if has_states || rule.is_plain() { Ok(()) } else { Err(WriteError::NoStates) }
     }

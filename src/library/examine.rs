@@ -5,6 +5,7 @@ use super::query::Found;
 use super::queue::Item;
 use super::schema::Library;
 use super::store::{Change, Entry, hex, seconds};
+use crate::analysis::Reason;
 use crate::pattern::Family;
 use crate::report::Place;
 use crate::report::facts::Facts;
@@ -88,7 +89,7 @@ pub(super) fn reexamine(
             return Ok(Report::Changed(Change::Refresh(entry)));
         }
     }
-    Ok(Report::Unchanged { fate: old.fate.fate, is_unfinished: true })
+    Ok(Report::Unchanged { fate: old.fate.fate.to_string(), is_unfinished: true })
 }
 
 /// A hash of all that an entry's facts depend on: its bytes, and whatever of its rule those may not say.
@@ -115,7 +116,9 @@ fn identified(
         // The next import may have more memory, whatever its time.
         Fate::Unknown { stopped: Stopped::OutOfMemory { .. }, .. } => Some(0.0),
         Fate::Unknown { .. } => Some(seconds),
-        _ => (!identity.left_out.is_empty()).then_some(seconds),
+        _ if identity.left_out_reasons.iter().any(|&reason| reason < Reason::Cap) => Some(seconds),
+        // No later import would get any further.
+        _ => (!identity.left_out.is_empty()).then_some(f64::INFINITY),
     };
     let rule_text = pattern.rule().file().map(|file| file.text.clone());
     Box::new(Entry {
@@ -127,6 +130,7 @@ fn identified(
         facts: Facts {
             rule_digest: rule_text.as_ref().map(|text| hex(XxHash3_128::oneshot(text.as_bytes()))),
             given_rule: given_rule.map(Into::into),
+            proved_by: None,
             ..Facts::new(place, pattern, &identity)
         },
         original,

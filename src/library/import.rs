@@ -7,19 +7,19 @@ use super::queue::Queue;
 use super::schema::Library;
 use super::sources::Selection;
 use super::store::{Change, Entry};
-use crate::{Budget, Limits, ReadOptions};
+use crate::{Budget, Limits, ReadOptions, workers};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 /// A kill loses no more finished work than this.
 const BATCH_TIME: Duration = Duration::from_secs(1);
 const BATCH_BYTES: usize = 8 << 20;
-const MOST_CACHE_BYTES: u64 = 24 << 20;
+const MAX_CACHE_BYTES: u64 = 24 << 20;
 
 #[derive(Default, Serialize)]
 pub struct Summary {
@@ -37,10 +37,6 @@ pub enum Event<'a> {
     Done,
     Stored { source: &'a str, warnings: &'a [String] },
     Refused { source: &'a str, reason: &'a str },
-}
-
-fn is_cancelled(limits: &Limits) -> bool {
-    limits.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed))
 }
 
 /// The threads of an import or a refresh, and the library that their results go into.
@@ -99,12 +95,12 @@ impl<'a> Jobs<'a> {
     fn new(path: &'a Path, limits: &Limits) -> Result<Self, LibraryError> {
         let library = Library::open_or_create(path)?;
         // The keys are random, so a batch touches pages all over their indexes.
-        let cache_bytes = (limits.memory_limit() / 16).min(MOST_CACHE_BYTES);
+        let cache_bytes = (limits.memory_limit() / 16).min(MAX_CACHE_BYTES);
         library.connection.pragma_update(None, "cache_size", -((cache_bytes >> 10) as i64))?;
         let memory = limits
             .memory_limit()
             .saturating_sub(2 * BATCH_BYTES as u64 + cache_bytes)
-            .max(Limits::LEAST_JOB_BYTES / 2);
+            .max(Limits::MIN_JOB_BYTES / 2);
         let (count, each) = limits.clone().with_memory_bytes(memory).split_among_jobs();
         Ok(Self { path, library, count, each })
     }
@@ -116,49 +112,38 @@ impl<'a> Jobs<'a> {
         next: impl Fn(&Library, &Budget) -> Option<Reports> + Sync,
     ) -> Result<Summary, LibraryError> {
         let Self { path, mut library, count, each } = self;
-        let work = |reader: Library, sender: SyncSender<_>| {
+        let job = |sender: SyncSender<_>| {
+            let reader = match Library::open(path) {
+                Ok(reader) => reader,
+                Err(error) => return drop(sender.send(Err(error))),
+            };
             // Reading has no deadline, so that a large file is stored even if there is no time to identify it.
             let budget = Budget::new(&Limits { timeout: None, ..each.clone() });
             while let Some(reports) = next(&reader, &budget) {
                 // An interrupted search did not have its time, so it is not stored.
-                if is_cancelled(&each) || reports.into_iter().any(|report| sender.send(report).is_err()) {
+                if budget.is_cancelled() || reports.into_iter().any(|report| sender.send(report).is_err()) {
                     return;
                 }
             }
         };
-        std::thread::scope(|scope| {
-            let (sender, reports) = sync_channel(64 * count);
-            for _ in 0..count {
-                let (reader, sender, work) = (Library::open(path)?, sender.clone(), &work);
-                scope.spawn(move || work(reader, sender));
-            }
-            drop(sender);
-            let (mut summary, mut batch, mut bytes, mut begun) =
-                (Summary::default(), Vec::new(), 0, Instant::now());
-            loop {
-                match reports.recv_timeout(BATCH_TIME) {
-                    Ok(report) => {
-                        let report = report?;
-                        hear(summary.count(&report));
-                        if let Report::Changed(change) = report {
-                            bytes += size_of::<Entry>()
-                                + if let Change::Store(entry) | Change::Refresh(entry) = &change {
-                                    entry.original.len()
-                                } else {
-                                    0
-                                };
-                            batch.push(change);
-                        }
-                    }
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return library.apply(batch).map(|()| summary),
+        let (mut summary, mut batch, mut bytes, mut begun) =
+            (Summary::default(), Vec::new(), 0, Instant::now());
+        workers::share(count, 64 * count, job, |report| {
+            let report = report.transpose()?.inspect(|report| hear(summary.count(report)));
+            if let Some(Report::Changed(change)) = report {
+                bytes += size_of::<Entry>();
+                if let Change::Store(entry) | Change::Refresh(entry) = &change {
+                    bytes += entry.original.len();
                 }
-                if bytes >= BATCH_BYTES || begun.elapsed() >= BATCH_TIME {
-                    library.apply(std::mem::take(&mut batch))?;
-                    (bytes, begun) = (0, Instant::now());
-                }
+                batch.push(change);
             }
-        })
+            if bytes >= BATCH_BYTES || begun.elapsed() >= BATCH_TIME {
+                library.apply(std::mem::take(&mut batch))?;
+                (bytes, begun) = (0, Instant::now());
+            }
+            Ok::<_, LibraryError>(())
+        })?;
+        library.apply(batch).map(|()| summary)
     }
 }
 
@@ -171,17 +156,17 @@ impl Summary {
             Report::Changed(Change::Store(entry) | Change::Refresh(entry)) => {
                 let Entry { source, facts, unfinished_after, .. } = &**entry;
                 let event = Event::Stored { source, warnings: &facts.warnings };
-                (&mut self.stored, Some((&facts.fate.fate, unfinished_after.is_some())), event)
+                (&mut self.stored, Some((facts.fate.fate.to_string(), unfinished_after.is_some())), event)
             }
             Report::Changed(Change::KeepAsEarlier { .. }) => return Event::Done,
             Report::Unchanged { fate, is_unfinished } => {
-                (&mut self.unchanged, Some((fate, *is_unfinished)), Event::Done)
+                (&mut self.unchanged, Some((fate.clone(), *is_unfinished)), Event::Done)
             }
             Report::Skipped => (&mut self.skipped, None, Event::Done),
         };
         *total += 1;
         if let Some((fate, is_unfinished)) = found {
-            *self.fates.entry(fate.clone()).or_default() += 1;
+            *self.fates.entry(fate).or_default() += 1;
             self.unfinished += u64::from(is_unfinished);
         }
         event

@@ -15,8 +15,8 @@ use zip::ZipArchive;
 
 /// A file with any other extension is tried too, if it is small, and skipped if it is no pattern.
 const EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "l", "mcl", "apgcode"];
-const MOST_BYTES_TO_TRY: u64 = 1 << 20;
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES_TO_TRY: u64 = 1 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 /// Part `index`, from 0, of `count`.
 #[derive(Clone, Copy)]
@@ -151,11 +151,11 @@ impl Selection {
         let lower = file.to_ascii_lowercase();
         let extension = lower[stem(&lower).len()..].split('.').nth(1).unwrap_or_default();
         let is_meant = is_named || EXTENSIONS.contains(&extension);
-        let most = self.most_bytes.min(if is_meant { MOST_BYTES } else { MOST_BYTES_TO_TRY });
+        let most = self.most_bytes.min(if is_meant { MAX_BYTES } else { MAX_BYTES_TO_TRY });
         let read = || {
             let mut bytes = Vec::new();
             if most > 0 && open()?.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-                let remedy = if most < MOST_BYTES { "; raise --memory or lower --jobs" } else { "" };
+                let remedy = if most < MAX_BYTES { "; raise --memory or lower --jobs" } else { "" };
                 return Err(io::Error::other(format!(
                     "it is larger than the limit of {} MiB{remedy}",
                     most >> 20

@@ -61,7 +61,7 @@ impl Entry {
             facts.author.into(),
             self.comments.into(),
             facts.rule.into(),
-            facts.fate.fate.into(),
+            facts.fate.fate.to_string().into(),
             digits(&facts.fate.period).into(),
             facts.speed.into(),
             facts.direction.into(),

@@ -4,7 +4,7 @@
 
 use super::cell_list::CellList;
 use super::point::{Area, Point};
-use super::rule::{FULL, Neighbourhood, Table, Transitions, mirrored};
+use super::rule::{FULL, Neighbourhood, Rule, Table, Transitions, mirrored};
 use crate::budget::{Budget, Stopped};
 use std::borrow::Cow;
 
@@ -241,8 +241,9 @@ impl Bitmap {
     }
 
     /// The next generation on the plane, in a rule without B0, and the cells that change.
-    pub fn step(&self, table: &Table, budget: &Budget) -> Result<[Self; 2], Stopped> {
-        self.step_labelled(table, FULL, budget, |_, parts| Ok(parts[0].0))
+    pub fn step(&self, rule: &Rule, budget: &Budget) -> Result<[Self; 2], Stopped> {
+        let _memory = budget.reserve(self.0.len() * Self::WORKING_BYTES_PER_WORD)?;
+        self.step_labelled(&rule.table, FULL, budget, |_, parts| Ok(parts[0].0))
     }
 
     /// Like `step`. `meet` sees each neighbourhood that has several labels among the cells of `seen`: all of it,
@@ -335,7 +336,7 @@ mod tests {
         #[test]
         fn steps_like_the_naive_model(cells in soup(), rule in naive::rule_without_b0(), labels in 1..9usize) {
             let expected = naive::step(&cells, &rule);
-            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index, &cell| (cell, index % labels), budget)?.step(&rule.table, budget));
+            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index, &cell| (cell, index % labels), budget)?.step(&rule, budget));
             prop_assert_eq!([&next, &changes].map(|bitmap| Budget::unlimited(|budget| bitmap.list(budget))), [list(&expected), list(&(&expected ^ &cells))]);
             prop_assert_eq!((next.population(), next.area()), (expected.len(), list(&expected).area()));
         }

@@ -40,6 +40,11 @@ impl CellList {
         Ok(Self(cells))
     }
 
+    /// All the cells of `lists`. One that is in several comes once.
+    pub fn union(lists: &[Self], budget: &Budget) -> Result<Self, Stopped> {
+        Self::sorted(lists.iter().flat_map(|list| list.iter().copied()).collect(), budget)
+    }
+
     /// `None` if a cell is too far out for a `Point`. The caller reserves the memory.
     pub fn of(pattern: &Pattern, budget: &Budget) -> Result<Option<Self>, Stopped> {
         let Some(Area { first, .. }) = pattern.area() else {

@@ -28,7 +28,6 @@ impl Pattern {
     }
 
     /// The same pattern, in a tree whose nodes lie on the pixels of such a picture. It is then drawn exactly in its place.
-    #[cfg(feature = "reports")]
     pub(crate) fn aligned(
         &self,
         corner: [&BigInt; 2],
@@ -71,7 +70,6 @@ pub(crate) struct Densities<'a> {
 
 impl<'a> Densities<'a> {
     /// What `rows` takes for each pixel, with the node that may stand there and its parent.
-    #[cfg(feature = "reports")]
     pub const BYTES_PER_PIXEL: usize = size_of::<f32>() + 2 * size_of::<Placed<i64>>();
 
     pub fn new(
@@ -92,7 +90,6 @@ impl<'a> Densities<'a> {
     }
 
     /// Like `new`, but each pixel is the lowest state in it other than 0. The pattern's grain must not be plain.
-    #[cfg(feature = "reports")]
     pub fn of_states(
         pattern: &'a Pattern,
         corner: [&BigInt; 2],
@@ -260,7 +257,6 @@ mod tests {
         }
 
         #[test]
-        #[cfg(feature = "reports")]
         fn an_aligned_pattern_is_drawn_in_its_place(cells in naive::soup(70), zoom_out in 0..9u32, x in -99..99i64, y in -99..99i64) {
             let pattern = naive::pattern(&cells, &Rule::LIFE);
             let aligned = Budget::unlimited(|budget| pattern.aligned([&x.into(), &y.into()], zoom_out, budget));

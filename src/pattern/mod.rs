@@ -31,7 +31,6 @@ pub(crate) use cell_list::CellList;
 pub(crate) use colour::{Colour, blend};
 pub use count::{CountError, log2, parse_count};
 pub(crate) use count::{MAX_LEVEL, parse_integer};
-#[cfg(feature = "reports")]
 pub(crate) use density::Densities;
 pub(crate) use grain::Grain;
 pub(crate) use numbering::Numbering;

@@ -1,6 +1,7 @@
 //! Outlines and names for the parts of a picture. All places are in pixels.
 
 use super::colours::{LABEL, css};
+#[cfg(feature = "cli")]
 use super::font::font;
 use super::viewport::Viewport;
 use crate::pattern::{Colour, blend};
@@ -63,9 +64,10 @@ impl Labels {
     /// A picture needs a margin of about this many pixels for the names of the parts at its edge.
     pub const MARGIN: u32 = 32;
     /// No more than these could be read.
-    pub const MOST_PARTS: usize = 2000;
+    pub const MAX_PARTS: usize = 2000;
 
     /// Each part in the view gets an outline. It also gets its name, if that fits somewhere without covering anything.
+    #[cfg(feature = "cli")]
     pub fn new(parts: impl Iterator<Item = (Bounds, String)>, view: &Viewport, scale: u32) -> Self {
         let page = Frame::new([0; 2], [view.columns, view.rows].map(|squares| (squares * scale) as i32));
         let span = |first: &BigInt, length: &BigUint, origin: &BigInt| {
@@ -79,7 +81,7 @@ impl Labels {
         let outline =
             |part: Bounds| Frame([span(&part.x, &part.width, &view.x), span(&part.y, &part.height, &view.y)]);
         let shown = parts.map(|(bounds, name)| (outline(bounds), name)).filter(|part| part.0.overlaps(&page));
-        let (outlines, wanted): (Vec<Frame>, Vec<String>) = shown.take(Self::MOST_PARTS).unzip();
+        let (outlines, wanted): (Vec<Frame>, Vec<String>) = shown.take(Self::MAX_PARTS).unzip();
         let mut names = Vec::<(Frame, String)>::new();
         for (outline, name) in outlines.iter().zip(wanted) {
             let name = shortened(&harmless(&name));
@@ -108,6 +110,7 @@ impl Labels {
     }
 
     /// The column and the shade of each pixel of the names, by row.
+    #[cfg(feature = "cli")]
     pub(super) fn letters(&self) -> BTreeMap<i32, Vec<(i32, u8)>> {
         let mut rows = BTreeMap::<i32, Vec<(i32, u8)>>::new();
         for (Frame([[left, _], [top, _]]), name) in &self.names {

@@ -5,7 +5,7 @@ use super::squares::Picture;
 use std::io::{self, Write};
 
 /// Squares this large get grid lines.
-pub(super) const LEAST_RULED_SCALE: u32 = 6;
+pub(super) const MIN_RULED_SCALE: u32 = 6;
 /// Compressing this many pixels is a unit of work.
 const PIXELS_PER_WORK: usize = 8;
 
@@ -23,7 +23,7 @@ impl Picture<'_> {
 
     /// A grid has a closing line at the right and at the bottom.
     pub(super) fn size(&self, scale: u32) -> [u32; 2] {
-        [self.columns, self.rows].map(|squares| squares * scale + u32::from(scale >= LEAST_RULED_SCALE))
+        [self.columns, self.rows].map(|squares| squares * scale + u32::from(scale >= MIN_RULED_SCALE))
     }
 
     /// Writes the pixels row by row, a byte for each.
@@ -33,7 +33,7 @@ impl Picture<'_> {
         mut out: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
         let (is_ruled, grid_line) = (
-            scale >= LEAST_RULED_SCALE,
+            scale >= MIN_RULED_SCALE,
             vec![(self.inks.len() as u8).wrapping_add(1); self.size(scale)[0] as usize],
         );
         let mut write = |line: &[u8]| {
@@ -50,6 +50,7 @@ impl Picture<'_> {
         if is_ruled { write(&grid_line) } else { Ok(()) }
     }
 
+    #[cfg(feature = "cli")]
     pub fn write_png(&self, scale: u32, out: impl Write) -> io::Result<()> {
         let [width, height] = self.size(scale);
         let mut encoder = png::Encoder::new(out, width, height);

@@ -1,7 +1,7 @@
 //! A picture as SVG. `scale` is the pixels along a square's side.
 
 use super::colours::{css, grid_on, text_on};
-use super::raster::LEAST_RULED_SCALE;
+use super::raster::MIN_RULED_SCALE;
 use super::squares::Picture;
 use crate::budget::{Reservation, Stopped};
 use crate::pattern::Colour;
@@ -62,7 +62,7 @@ impl Picture<'_> {
         for (outline, ink) in outlines.into_iter().zip(&self.inks).filter(|path| !path.0.is_empty()) {
             document.append(crisp(outline).set("fill", css(*ink)));
         }
-        if scale >= LEAST_RULED_SCALE {
+        if scale >= MIN_RULED_SCALE {
             let down = (0..=self.columns).map(|column| format!("M{}.5 0V{bottom}", column * scale));
             let across = (0..=self.rows).map(|row| format!("M0 {}.5H{right}", row * scale));
             document.append(crisp(down.chain(across).collect()).set("stroke", css(grid_on(self.paper))));

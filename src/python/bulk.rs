@@ -3,10 +3,9 @@
 use super::calls::{Memory, bad_input, limits, long};
 use super::pattern::PyPattern;
 use super::results::result;
-use crate::soups::{Batch, Haul, Searcher, SoupSymmetry, Span, deal};
-use crate::{BigInt, Budget, Limits, Pattern, Rule, Stopped, identify, ordered};
+use crate::soups::{SearchError, SoupSymmetry};
+use crate::{BigInt, Budget, Limits, Pattern, Rule, identify, workers};
 use pyo3::prelude::*;
-use std::convert::Infallible;
 
 /// Identify each pattern, on every core, and return the results in order.
 ///
@@ -28,7 +27,7 @@ pub fn identify_all<'py>(
         let ((jobs, each), mut lines) = (limits.split_among_jobs(), Vec::new());
         let whole = Budget::new(&Limits { timeout: None, ..limits.clone() });
         let describe = |pattern| identify(pattern, &each).to_json(pattern);
-        ordered::map(patterns.iter(), jobs, describe, |line| whole.check().map(|()| lines.push(line)))
+        workers::map(patterns.iter(), jobs, describe, |line| whole.check().map(|()| lines.push(line)))
             .map(|()| lines)
     })??;
     lines.into_iter().map(|line| py.check_signals().and_then(|()| result(py, "Identity", &line))).collect()
@@ -53,28 +52,13 @@ pub fn soups<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let symmetry: SoupSymmetry = symmetry.parse().map_err(bad_input)?;
     let rule = rule.map_or(Ok(Rule::LIFE), str::parse).map_err(bad_input)?;
-    Searcher::vet(&rule).map_err(bad_input)?;
     let [first, count] = [first, count]
         .map(|it| u64::try_from(it).map_err(|_| bad_input("count and first must not be negative")));
-    let span = Span::new(seed, first?, count?);
-    let haul = long(py, limits(timeout, None, memory, threads)?, |limits| {
-        let mut haul = Haul::new(rule.clone(), Some(symmetry));
-        let examine = |searcher: &mut Searcher, number, batch: &mut Batch<Infallible>| {
-            searcher.add_soup(symmetry, &span.id(number), &mut batch.tally)
-        };
-        let take = |Batch { tally, .. }| {
-            haul.add(
-                Span { first: span.first + haul.tally.soups, count: tally.soups, ..span.clone() },
-                tally,
-            );
-            haul.tally.lifespan_to_beat()
-        };
-        match deal(span.first..span.end(), &rule, 0, &Budget::new(limits), examine, take) {
-            Ok(()) | Err(Stopped::Timeout) => Ok(haul),
-            Err(stopped) => Err(stopped),
-        }
-    })??;
-    let mut line = Vec::new();
-    haul.write_json(&mut line)?;
-    result(py, "Haul", &String::from_utf8_lossy(&line))
+    let (first, limits) = (first?, limits(timeout, None, memory, threads)?);
+    let numbers = first..first + count?;
+    let haul = long(py, limits, |limits| crate::soups::search(&rule, symmetry, &seed, numbers, limits))?;
+    let haul = haul.map_err(|error| {
+        if let SearchError::Stopped(stopped) = error { stopped.into() } else { bad_input(error) }
+    })?;
+    result(py, "Haul", &haul.to_json())
 }

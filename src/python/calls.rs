@@ -84,9 +84,9 @@ pub fn limits(
     let thread_count = |count: i64| {
         let count = usize::try_from(count)
             .ok()
-            .filter(|&count| count <= Limits::MOST_THREADS)
+            .filter(|&count| count <= Limits::MAX_THREADS)
             .and_then(|it| it.try_into().ok());
-        count.ok_or_else(|| bad_input(format_args!("threads must be from 1 to {}", Limits::MOST_THREADS)))
+        count.ok_or_else(|| bad_input(format_args!("threads must be from 1 to {}", Limits::MAX_THREADS)))
     };
     Ok(Limits {
         timeout: timeout.filter(|&seconds| seconds != f64::INFINITY).map(seconds).transpose()?,

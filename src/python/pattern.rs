@@ -3,12 +3,13 @@
 use super::calls::{self, Memory, bad_input, call, count, limits, long, os_error, warn, write_error};
 use super::results::{Items, result};
 use super::{cells, reading};
+use crate::analysis::prove;
 use crate::formats::RuleText;
 use crate::picture::{Picture, Viewport};
 use crate::soups::SoupSymmetry;
 use crate::{
     BigInt, BigUint, Bounds, Budget, Format, Limits, Needle, NeedleError, Operation, Pattern, ReadOptions,
-    Rule, WriteError, find_fate, identify, objects,
+    Rule, WriteError, identify, objects,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -234,9 +235,8 @@ impl PyPattern {
         memory: Option<Memory>,
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let line = call(py, limits(timeout, max_gens, memory, threads)?, |limits| {
-            find_fate(&self.0, limits).to_json()
-        })?;
+        let line =
+            call(py, limits(timeout, max_gens, memory, threads)?, |limits| prove(&self.0, limits).to_json())?;
         result(py, "Fate", &line)
     }
 

@@ -1,7 +1,8 @@
 //! From the arguments `rule`, `rules` and `marks` to a pattern or a rule.
 
 use super::calls::{bad_input, call, long, os_error, warn};
-use crate::{Budget, Collection, Limits, Pattern, Pipe, ReadError, ReadOptions, Rule, Warning};
+use crate::formats::Pipe;
+use crate::{Budget, Collection, Limits, Pattern, ReadError, ReadOptions, Rule, Warning};
 use pyo3::prelude::*;
 use std::io::Read;
 use std::path::{Path, PathBuf};

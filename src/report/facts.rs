@@ -3,9 +3,11 @@
 
 use super::fate::FateFields;
 use super::json::{Number, exact_float, fields, number};
+use super::kinds::FateKind;
 use super::place::Place;
 use super::sample::state_counts;
 use super::speed::{Speed, compass};
+use crate::analysis::Reason;
 use crate::{Fate, Identity, Input, Object, Pattern, Ratio, Rule, Stream};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -73,6 +75,10 @@ pub struct Facts {
     #[serde(deserialize_with = "exact_float")]
     pub growth_exponent_estimate: Option<f64>,
     pub left_out: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out_reasons: Vec<Reason>,
+    /// The library leaves this out, since it may differ from run to run.
+    pub proved_by: Option<String>,
     /// What reading an entry's file warned of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -240,6 +246,8 @@ impl Facts {
             growth_per_period: decimal(identity.growth_per_period),
             growth_exponent_estimate: identity.growth_exponent.map(|slope| (slope * 100.0).round() / 100.0),
             left_out: identity.left_out.iter().map(|&what| what.into()).collect(),
+            left_out_reasons: identity.left_out_reasons.clone(),
+            proved_by: identity.proved_by.map(Into::into),
             warnings: Vec::new(),
             known_as: Vec::new(),
             comments: None,
@@ -252,15 +260,17 @@ impl Facts {
 
     /// Whether every value that `other` has is here too, whatever it is.
     pub fn has_all_of(&self, other: &Self) -> io::Result<bool> {
-        const ONLY_WHILE_UNKNOWN: [&str; 4] =
-            ["searched", "stopped", "growth_exponent_estimate", "growth_trend_estimate"];
+        const ONLY_WHILE_UNFINISHED: [&str; 5] =
+            ["searched", "stopped", "growth_exponent_estimate", "growth_trend_estimate", "left_out_reasons"];
         let own = fields(self)?;
         let theirs = fields(other)?;
         let mut known =
             theirs.iter().filter(|(_, value)| value.get() != "null").map(|(name, _)| name.as_str());
-        let is_kept =
-            |name| ONLY_WHILE_UNKNOWN.contains(&name) || own.get(name).is_some_and(|it| it.get() != "null");
-        Ok((self.fate.fate != "unknown" || other.fate.fate == "unknown") && known.all(is_kept))
+        let is_kept = |name| {
+            ONLY_WHILE_UNFINISHED.contains(&name) || own.get(name).is_some_and(|it| it.get() != "null")
+        };
+        Ok((self.fate.fate != FateKind::Unknown || other.fate.fate == FateKind::Unknown)
+            && known.all(is_kept))
     }
 
     /// Gives each object without a name the one that `name_of` has for its apgcode.

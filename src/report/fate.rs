@@ -1,8 +1,10 @@
 //! The answer to `period`, `glide` or `disappear`.
 
 use super::json::{Number, exact_float, json_line, number};
+use super::kinds::{Cause, FateKind};
 use super::place::Place;
-use super::text::{cause, remedy};
+use super::text::remedy;
+use crate::analysis::Proved;
 use crate::{Answer, BigInt, BigUint, Cycle, Emitter, Fate, Growth, Rule, Source, Trend};
 use num_traits::{One, ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
@@ -16,20 +18,21 @@ struct Line<'a> {
     answer: &'a str,
     #[serde(flatten)]
     fate: FateFields,
+    proved_by: Option<&'a str>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FateFields {
-    pub fate: String,
+    pub fate: FateKind,
     pub start: Option<Number>,
     pub period: Option<Number>,
     pub dx: Option<Number>,
     pub dy: Option<Number>,
     pub dies_at: Option<Number>,
     pub searched: Option<Number>,
-    pub stopped: Option<String>,
+    pub stopped: Option<Cause>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub growth_trend_estimate: Option<String>,
+    pub growth_trend_estimate: Option<Trend>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub growth_degree: Option<u8>,
     #[serde(default, deserialize_with = "exact_float", skip_serializing_if = "Option::is_none")]
@@ -47,18 +50,6 @@ pub struct EngineLine {
     pub period: u64,
     pub dx: i64,
     pub dy: i64,
-}
-
-/// Every value of the field `fate`.
-pub const FATES: [&str; 9] =
-    ["still-life", "oscillator", "spaceship", "dies", "stabilises", "gun", "puffer", "grows", "unknown"];
-
-fn trend_name(trend: Trend) -> &'static str {
-    match trend {
-        Trend::Sawtooth => "sawtooth",
-        Trend::Logarithmic => "logarithmic",
-        Trend::Irregular => "irregular",
-    }
 }
 
 impl FateFields {
@@ -85,48 +76,42 @@ impl FateFields {
 
     /// For an unknown fate that more time is unlikely to decide: why.
     pub fn trend_in_words(&self) -> Option<String> {
-        let look = match self.growth_trend_estimate.as_deref()? {
-            "sawtooth" => "looks like a sawtooth",
-            "logarithmic" => "seems to grow like log t",
-            _ => "seems to grow like neither t nor t^2",
+        let look = match self.growth_trend_estimate? {
+            Trend::Sawtooth => "looks like a sawtooth",
+            Trend::Logarithmic => "seems to grow like log t",
+            Trend::Irregular => "seems to grow like neither t nor t^2",
         };
-        (self.stopped.as_deref() != Some("interrupted"))
+        (self.stopped != Some(Cause::Interrupted))
             .then(|| format!("its population {look}; if so, more time will not help"))
     }
 
     pub fn new(fate: &Fate) -> Self {
         let growth = fate.growth().map(Self::of_growth).unwrap_or_default();
-        let named = |fate: &str| Self { fate: fate.into(), ..growth.clone() };
-        let repeating = |fate: &str, period: &BigUint, dx: &BigInt, dy: &BigInt| Self {
+        let known = Self { fate: FateKind::of(fate), ..growth };
+        let repeating = |period: &BigUint, dx: &BigInt, dy: &BigInt| Self {
             period: Some(number(period)),
             dx: Some(number(dx)),
             dy: Some(number(dy)),
-            ..named(fate)
+            ..known.clone()
         };
         match fate {
-            Fate::Cycle(cycle) => Self {
-                start: Some(number(&cycle.start)),
-                ..repeating(kind(cycle), &cycle.period, &cycle.dx, &cycle.dy)
-            },
+            Fate::Cycle(cycle) => {
+                Self { start: Some(number(&cycle.start)), ..repeating(&cycle.period, &cycle.dx, &cycle.dy) }
+            }
             Fate::Dies { at, .. } => Self {
                 dies_at: Some(number(at)),
                 start: at.is_zero().then(|| number(&0)),
                 period: at.is_zero().then(|| number(&1)),
-                ..named("dies")
+                ..known
             },
-            Fate::Stabilises { .. } => named("stabilises"),
-            Fate::Emits(engine) => repeating(
-                if engine.moves() { "puffer" } else { "gun" },
-                &engine.period,
-                &engine.dx,
-                &engine.dy,
-            ),
-            Fate::Grows(_) => named("grows"),
+            Fate::Stabilises { .. } => known,
+            Fate::Emits(engine) => repeating(&engine.period, &engine.dx, &engine.dy),
+            Fate::Grows(_) => known,
             Fate::Unknown { searched, stopped, trend } => Self {
-                growth_trend_estimate: trend.map(|trend| trend_name(trend).into()),
+                growth_trend_estimate: *trend,
                 searched: Some(number(searched)),
-                stopped: Some(cause(*stopped).into()),
-                ..named("unknown")
+                stopped: Some((*stopped).into()),
+                ..known
             },
         }
     }
@@ -140,23 +125,21 @@ pub fn answer_name(answer: Answer) -> &'static str {
     }
 }
 
-fn kind(cycle: &Cycle) -> &'static str {
-    match (cycle.moves(), cycle.period.is_one()) {
-        (true, _) => "spaceship",
-        (false, true) => "still-life",
-        (false, false) => "oscillator",
-    }
-}
-
 pub fn write_json(
     place: Place,
     rule: &Rule,
     answer: Answer,
-    fate: &Fate,
+    Proved { fate, proved_by, .. }: &Proved,
     out: &mut impl Write,
 ) -> io::Result<()> {
     json_line(
-        &Line { place, rule: rule.to_string(), answer: answer_name(answer), fate: FateFields::new(fate) },
+        &Line {
+            place,
+            rule: rule.to_string(),
+            answer: answer_name(answer),
+            fate: FateFields::new(fate),
+            proved_by: *proved_by,
+        },
         out,
     )
 }
@@ -175,9 +158,9 @@ pub fn sentence(answer: Answer, fate: &Fate) -> String {
             } else {
                 format!("from generation {} on, ", cycle.start)
             };
-            match kind(cycle) {
-                "still-life" => format!("no: {when}it is a still life"),
-                "oscillator" => format!("no: {when}it is an oscillator of {}", repeat(cycle)),
+            match FateKind::of(fate) {
+                FateKind::StillLife => format!("no: {when}it is a still life"),
+                FateKind::Oscillator => format!("no: {when}it is an oscillator of {}", repeat(cycle)),
                 _ => format!("no: {when}it is a spaceship of {}", repeat(cycle)),
             }
         }

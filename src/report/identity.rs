@@ -3,15 +3,16 @@
 use super::facts::{Facts, InputLine, ObjectLine, StreamLine};
 use super::fate::EngineLine;
 use super::json::digits;
+use super::kinds::{Cause, FateKind};
 use super::speed::{Speed, compass};
-use super::text::{cells, decimals, harmless};
+use super::text::{cells, decimals, explained, harmless};
 use crate::analysis::name_in;
 use crate::budget::ceiling_bytes;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 /// A census may have thousands of kinds. `--json` has them all.
-const MOST_OBJECT_LINES: usize = 24;
+const MAX_OBJECT_LINES: usize = 24;
 const LONGEST_CODE: usize = 100;
 
 fn headline(facts: &Facts) -> String {
@@ -24,27 +25,35 @@ fn headline(facts: &Facts) -> String {
     let start = text(&fate.start);
     let since =
         if ["", "0"].contains(&&*start) { String::new() } else { format!(", from generation {start} on") };
-    match (&*fate.fate, &facts.lifespan) {
-        ("still-life", _) => format!("still life{since}"),
-        ("dies", _) => format!("dies at generation {}", text(&fate.dies_at)),
-        ("stabilises", Some(lifespan)) => format!("stabilises at generation {lifespan}, with escaping ships"),
-        ("stabilises", None) => "stabilises, with escaping ships".into(),
-        ("grows", _) => "grows for ever".into(),
-        ("unknown", _) => {
-            let remedy = match fate.stopped.as_deref().unwrap_or_default() {
-                "memory" if ceiling_bytes().is_some() => "raise `ulimit -v` to go further".into(),
-                flag @ ("timeout" | "max-gens" | "memory") => format!("raise --{flag} to go further"),
-                "interrupted" => "interrupted".into(),
-                _ => "a limit was reached".into(),
+    match (fate.fate, &facts.lifespan) {
+        (FateKind::StillLife, _) => format!("still life{since}"),
+        (FateKind::Dies, _) => format!("dies at generation {}", text(&fate.dies_at)),
+        (FateKind::Stabilises, Some(lifespan)) => {
+            format!("stabilises at generation {lifespan}, with escaping ships")
+        }
+        (FateKind::Stabilises, None) => "stabilises, with escaping ships".into(),
+        (FateKind::Grows, _) => "grows for ever".into(),
+        (FateKind::Unknown, _) => {
+            let remedy = match fate.stopped {
+                Some(Cause::Memory) if ceiling_bytes().is_some() => "raise `ulimit -v` to go further",
+                Some(Cause::Memory) => "raise --memory to go further",
+                Some(Cause::Timeout) => "raise --timeout to go further",
+                Some(Cause::MaxGens) => "raise --max-gens to go further",
+                Some(Cause::Interrupted) => "interrupted",
+                Some(Cause::Limit) | None => "a limit was reached",
             };
-            let remedy = fate.trend_in_words().unwrap_or(remedy);
+            let remedy = fate.trend_in_words().unwrap_or(remedy.into());
             format!(
                 "unknown: it neither comes back nor dies in {} generations ({remedy})",
                 text(&fate.searched)
             )
         }
         (fate, _) => {
-            let kind = facts.kind.as_ref().filter(|kind| *kind != fate).map(|kind| format!(" ({kind})"));
+            let kind = facts
+                .kind
+                .as_ref()
+                .filter(|kind| **kind != fate.to_string())
+                .map(|kind| format!(" ({kind})"));
             format!(
                 "{fate}{} of period {period}{}{since}",
                 kind.unwrap_or_default(),
@@ -68,8 +77,8 @@ fn titled(apgcode: &str, name: Option<&str>) -> String {
 
 fn abridged(lines: impl Iterator<Item = String>) -> Vec<String> {
     let mut lines = Vec::from_iter(lines);
-    if lines.len() > MOST_OBJECT_LINES {
-        let hidden = lines.drain(MOST_OBJECT_LINES - 1..).count();
+    if lines.len() > MAX_OBJECT_LINES {
+        let hidden = lines.drain(MAX_OBJECT_LINES - 1..).count();
         lines.push(format!("and {hidden} more kinds (all with --json)"));
     }
     lines
@@ -123,6 +132,14 @@ fn input_rows(facts: &Facts) -> [(&'static str, Vec<String>); 3] {
     ]
 }
 
+/// An entry of an older library has no reasons.
+fn left_out_lines(facts: &Facts) -> Vec<String> {
+    let why = |index: usize| {
+        facts.left_out_reasons.get(index).map_or("past the limits", |&reason| explained(reason))
+    };
+    facts.left_out.iter().enumerate().map(|(index, what)| format!("{what} ({})", why(index))).collect()
+}
+
 /// Each label, with its lines. One that does not apply has none.
 pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
     let one = |value: Option<String>| Vec::from_iter(value);
@@ -130,7 +147,7 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         true => least.to_string(),
         false => format!("{least} to {most}"),
     });
-    let is_ash = facts.fate.fate == "stabilises";
+    let is_ash = facts.fate.fate == FateKind::Stabilises;
     let final_population = facts.final_population.as_ref().filter(|_| is_ash).map(|count| match &range {
         Some(range) if *range != count.to_string() => format!("{count} (then {range})"),
         _ => count.to_string(),
@@ -160,12 +177,12 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         )
     };
     let common_name = objects.first().and_then(|only| only.name.as_ref()).filter(|_| is_itself);
-    let apgcode = facts.apgcode.as_deref().filter(|_| facts.fate.fate != "dies").map(shortened);
+    let apgcode = facts.apgcode.as_deref().filter(|_| facts.fate.fate != FateKind::Dies).map(shortened);
     let span = |least: &Option<String>, most: &Option<String>| {
         Some(format!("{} to {}", least.as_ref()?, most.as_ref()?))
     };
     let peak = facts.peak_population.zip(facts.peak_generation);
-    let is_grower = facts.fate.fate == "grows";
+    let is_grower = facts.fate.fate == FateKind::Grows;
     let rotor = facts.rotor_cells.zip(facts.stator_cells);
     let [ships, targets, arrival] = input_rows(facts);
     vec![
@@ -198,7 +215,10 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         ),
         (
             "mod",
-            one(facts.modulus.filter(|_| facts.fate.fate != "still-life").map(|modulus| modulus.to_string())),
+            one(facts
+                .modulus
+                .filter(|_| facts.fate.fate != FateKind::StillLife)
+                .map(|modulus| modulus.to_string())),
         ),
         ("symmetry", one(symmetry)),
         ("heat", one(facts.heat.filter(|&heat| heat > 0.0).map(decimals))),
@@ -238,7 +258,7 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
                 .growth_exponent_estimate
                 .map(|power| format!("like t^{power} (an estimate, not proved)"))),
         ),
-        ("left out", facts.left_out.iter().map(|what| format!("{what} (past the limits)")).collect()),
+        ("left out", left_out_lines(facts)),
         ("warning", facts.warnings.clone()),
         ("in your library", facts.known_as.clone()),
         ("source", one(facts.source.clone())),

@@ -2,6 +2,7 @@
 
 use super::facts::{Apparatus, Facts, InputLine};
 use super::json::{Number, digits};
+use super::kinds::FateKind;
 use super::text::{decimals, harmless};
 use crate::budget::Budget;
 use crate::formats::Format;
@@ -41,26 +42,26 @@ fn is_reflector(facts: &Facts, InputLine { ships, targets, .. }: &InputLine) -> 
 
 fn template(facts: &Facts) -> &'static str {
     let is_predecessor = facts.fate.start.as_ref().is_some_and(|start| !start.is_zero());
-    match (&*facts.fate.fate, &facts.input) {
-        ("grows", _) => "Pattern",
-        ("gun", _) => "Gun",
-        ("puffer", _) => "Puffer",
+    match (facts.fate.fate, &facts.input) {
+        (FateKind::Grows, _) => "Pattern",
+        (FateKind::Gun, _) => "Gun",
+        (FateKind::Puffer, _) => "Puffer",
         (_, Some(input)) if is_reflector(facts, input) => "Reflector",
         // Ships that crash into a mess are a methuselah. With a target or a single product, they are a recipe.
-        ("stabilises", Some(input)) if input.targets.is_empty() => "Methuselah",
+        (FateKind::Stabilises, Some(input)) if input.targets.is_empty() => "Methuselah",
         (_, Some(_)) => "Pattern",
-        ("stabilises" | "dies", _) => "Methuselah",
+        (FateKind::Stabilises | FateKind::Dies, _) => "Methuselah",
         _ if is_predecessor => "Methuselah",
-        ("still-life", _) => "Stilllife",
-        ("oscillator", _) => "Oscillator",
-        ("spaceship", _) => "Spaceship",
+        (FateKind::StillLife, _) => "Stilllife",
+        (FateKind::Oscillator, _) => "Oscillator",
+        (FateKind::Spaceship, _) => "Spaceship",
         _ => "Pattern",
     }
 }
 
 /// The wiki's word for a still life of several objects. It is `pseudo` if overcrowded dead cells join them all.
 fn still_life_type(facts: &Facts, pattern: &Pattern) -> Option<&'static str> {
-    const MOST_CELLS: u32 = 100_000;
+    const MAX_CELLS: u32 = 100_000;
     facts.census.as_ref().filter(|census| census.values().sum::<u64>() > 1)?;
     let is_joined = |budget: &Budget| {
         let cells = CellList::of(&pattern.at_origin().0, budget)?.unwrap_or_default();
@@ -69,7 +70,7 @@ fn still_life_type(facts: &Facts, pattern: &Pattern) -> Option<&'static str> {
         let linked: CellList = cells.iter().flat_map(|cell| cell.around()).filter(is_link).collect();
         Ok(linked.clusters(1, budget)?.len() == 1)
     };
-    Some(if pattern.population() <= MOST_CELLS.into() && Budget::unlimited(is_joined) {
+    Some(if pattern.population() <= MAX_CELLS.into() && Budget::unlimited(is_joined) {
         "pseudo"
     } else {
         "constellation"

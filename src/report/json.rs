@@ -31,7 +31,7 @@ impl Display for Number {
 }
 
 /// An integer in full digits.
-pub(crate) fn number(value: &impl Display) -> Number {
+pub fn number(value: &impl Display) -> Number {
     Number(RawValue::from_string(value.to_string()).expect("an integer prints as a JSON number"))
 }
 

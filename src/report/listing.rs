@@ -58,7 +58,7 @@ pub fn write_table(entries: &[Facts], extra: Option<Extra>, out: &mut impl Write
         let usual = [
             facts.place().to_string(),
             match &*text(&facts.fate.start) {
-                "" | "0" => facts.fate.fate.clone(),
+                "" | "0" => facts.fate.fate.to_string(),
                 start => format!("{} from {start}", facts.fate.fate),
             },
             text(&facts.fate.period),

@@ -4,10 +4,12 @@ pub mod board;
 pub mod cells;
 pub mod facts;
 pub mod fate;
+#[cfg(feature = "cli")]
 pub mod gallery;
 pub mod identity;
 pub mod infobox;
 mod json;
+pub mod kinds;
 pub mod listing;
 pub mod matches;
 pub mod parts;
@@ -18,6 +20,6 @@ pub mod speed;
 pub mod text;
 pub mod verdict;
 
-pub(crate) use json::{Number, number};
-pub use json::{digits, json_line};
+pub use json::{Number, digits, json_line, number};
 pub use place::Place;
+pub use results::line_of;

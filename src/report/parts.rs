@@ -3,6 +3,7 @@
 use super::fate::FateFields;
 use super::identity::shortened;
 use super::json::{Number, digits, json_line, number};
+use super::kinds::FateKind;
 use super::listing::write_columns;
 use super::sample::Rectangle;
 use super::speed::{Speed, compass};
@@ -64,12 +65,14 @@ pub fn write_json(
 /// Such as `spaceship p4, c/4 south-east`, or `still-life from 30`.
 pub fn fate_in_words(fate: &Fate) -> String {
     let fields = FateFields::new(fate);
-    let mut words = fields.fate.clone();
+    let mut words = fields.fate.to_string();
     if let Fate::Cycle(Cycle { period, dx, dy, .. }) | Fate::Emits(Emitter { period, dx, dy, .. }) = fate {
         let sign = |along: &BigInt| along.signum().to_i64().unwrap_or(0);
         let motion = Speed::new(dx, dy, period)
             .map(|it| format!(", {} {}", it.reduced(), compass(sign(dx), sign(dy))));
-        words.extend((words != "still-life").then(|| format!(" p{period}")).into_iter().chain(motion));
+        words.extend(
+            (fields.fate != FateKind::StillLife).then(|| format!(" p{period}")).into_iter().chain(motion),
+        );
     }
     words.extend(digits(&fields.start).filter(|start| start != "0").map(|start| format!(" from {start}")));
     words.extend(digits(&fields.dies_at).map(|generation| format!(" at {generation}")));

@@ -5,10 +5,11 @@ use super::fate::FateFields;
 use super::json::json_line;
 use super::place::Place;
 use super::{matches, parts};
+use crate::analysis::Proved;
 use crate::{Budget, Fate, Identity, Limits, Match, Part, Pattern};
 use std::io;
 
-fn line_of(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+pub fn line_of(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
     let mut bytes = Vec::new();
     write(&mut bytes).expect("nothing keeps a result from being written to memory");
     String::from_utf8_lossy(bytes.trim_ascii_end()).into()
@@ -25,6 +26,19 @@ impl Fate {
     /// ```
     pub fn to_json(&self) -> String {
         line_of(|out| json_line(&FateFields::new(self), out))
+    }
+}
+
+impl Proved {
+    /// Like [`Fate::to_json`], with the field `proved_by`.
+    pub fn to_json(&self) -> String {
+        #[derive(serde::Serialize)]
+        struct Line {
+            #[serde(flatten)]
+            fate: FateFields,
+            proved_by: Option<&'static str>,
+        }
+        line_of(|out| json_line(&Line { fate: FateFields::new(&self.fate), proved_by: self.proved_by }, out))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A generation's population and bounding box, as `run` gives them, and the window that `render` drew.
 
 use super::json::{Number, json_line, number};
-use super::text::cause;
+use super::kinds::Cause;
 use crate::{BigUint, Bounds, Pattern, Stopped};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     states: Option<BTreeMap<u8, Number>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stopped: Option<&'static str>,
+    stopped: Option<Cause>,
 }
 
 #[derive(Serialize)]
@@ -92,7 +92,7 @@ pub fn write(
                     population,
                     r#box: bounds.as_ref().map(Into::into),
                     states: state_counts(pattern),
-                    stopped: stopped.map(cause),
+                    stopped: stopped.map(Into::into),
                 },
                 out,
             )

@@ -1,6 +1,7 @@
 //! Pieces of text that several reports share.
 
 use crate::Stopped;
+use crate::analysis::Reason;
 use crate::budget::ceiling_bytes;
 use std::io::{self, Write};
 
@@ -76,20 +77,17 @@ pub fn advice(stopped: Stopped) -> &'static str {
     }
 }
 
-/// The value of the JSON field `stopped`.
-pub fn cause(stopped: Stopped) -> &'static str {
-    match stopped {
-        Stopped::Timeout => "timeout",
-        Stopped::GenerationLimit => "max-gens",
-        Stopped::OutOfMemory { .. } => "memory",
-        Stopped::Cancelled => "interrupted",
-        Stopped::OutOfNodeIds
-        | Stopped::CountTooLarge
-        | Stopped::Unfactored
-        | Stopped::OutsideGrid
-        | Stopped::StripTooLong
-        | Stopped::NoSuchState(_)
-        | Stopped::OppositeBackgrounds => "limit",
+/// Why a value is missing, and the flag that would help if there is one.
+pub fn explained(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Timeout => "there was no time for it; raise --timeout",
+        Reason::Memory if ceiling_bytes().is_some() => {
+            "it does not fit in memory; raise --memory and `ulimit -v`"
+        }
+        Reason::Memory => "it does not fit in memory; raise --memory",
+        Reason::Interrupted => "interrupted",
+        Reason::Cap => "it is past a fixed limit, which no flag raises",
+        Reason::Rule => "the rule does not allow it",
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::fate::answer_name;
 use super::json::{Number, json_line, number};
-use super::text::{cause, remedy};
+use super::kinds::Cause;
+use super::text::remedy;
 use crate::{Answer, BigUint, Claim, Rule, Stopped, Verdict};
 use num_traits::Zero;
 use serde::Serialize;
@@ -18,7 +19,7 @@ struct Line<'a> {
     dx: Option<Number>,
     dy: Option<Number>,
     smaller: Option<Number>,
-    stopped: Option<&'a str>,
+    stopped: Option<Cause>,
 }
 
 pub fn write_json(file: &str, rule: &Rule, checked: &Checked, out: &mut impl Write) -> io::Result<()> {
@@ -31,7 +32,7 @@ pub fn write_json(file: &str, rule: &Rule, checked: &Checked, out: &mut impl Wri
         dx: moved.map(|(dx, _)| number(dx)),
         dy: moved.map(|(_, dy)| number(dy)),
         smaller: verdict.and_then(|verdict| verdict.smaller.as_ref()).map(number),
-        stopped: checked.as_ref().err().copied().map(cause),
+        stopped: checked.as_ref().err().copied().map(Into::into),
     };
     json_line(&line, out)
 }

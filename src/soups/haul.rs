@@ -7,6 +7,7 @@ use crate::budget::Budget;
 use crate::formats::{ReadError, Source};
 use crate::pattern::Rule;
 use crate::report::json_line;
+use crate::report::line_of;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -16,16 +17,17 @@ const FORMAT: u32 = 2;
 /// Parsed JSON takes up to this many times the room of its text.
 const BYTES_PER_BYTE: usize = 8;
 
+/// What the soups of a search left.
 #[derive(Clone)]
 pub struct Haul {
-    pub rule: Rule,
+    pub(crate) rule: Rule,
     /// `None` for the patterns of a file.
-    pub symmetry: Option<SoupSymmetry>,
+    pub(crate) symmetry: Option<SoupSymmetry>,
     /// In order, with no id twice.
-    pub spans: Vec<Span>,
-    pub tally: Tally,
+    pub(crate) spans: Vec<Span>,
+    pub(crate) tally: Tally,
     /// All the soups that it is to run, if it is one shard of a search.
-    pub shard: Option<Span>,
+    pub(crate) shard: Option<Span>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -63,17 +65,37 @@ fn malformed(cause: impl ToString) -> HaulError {
 }
 
 impl Haul {
-    pub fn new(rule: Rule, symmetry: Option<SoupSymmetry>) -> Self {
+    pub(crate) fn new(rule: Rule, symmetry: Option<SoupSymmetry>) -> Self {
         Self { rule, symmetry, spans: Vec::new(), tally: Tally::default(), shard: None }
     }
 
+    /// How many soups were run.
+    pub fn soups(&self) -> u64 {
+        self.tally.soups
+    }
+
+    /// The count of each apgcode.
+    pub fn census(&self) -> BTreeMap<&str, u64> {
+        self.tally.objects.iter().map(|(apgcode, seen)| (&**apgcode, seen.count)).collect()
+    }
+
+    /// The ids of the first ten soups that leave the object.
+    pub fn samples(&self, apgcode: &str) -> &[String] {
+        self.tally.objects.get(apgcode).map_or(&[], |seen| &seen.samples)
+    }
+
+    /// The line of `lifequery soups --json`, which `--merge` reads.
+    pub fn to_json(&self) -> String {
+        line_of(|out| self.write_json(out))
+    }
+
     /// Such as `C1 soups in B3/S23`.
-    pub fn subject(&self) -> String {
+    pub(crate) fn subject(&self) -> String {
         let kind = self.symmetry.map_or("patterns".into(), |symmetry| format!("{symmetry} soups"));
         format!("{kind} in {}", self.rule)
     }
 
-    pub fn vet_same_subject(&self, other: &Self) -> Result<(), HaulError> {
+    pub(crate) fn vet_same_subject(&self, other: &Self) -> Result<(), HaulError> {
         if (&self.rule, self.symmetry) == (&other.rule, other.symmetry) {
             return Ok(());
         }
@@ -81,7 +103,7 @@ impl Haul {
     }
 
     /// Adds the soups of `span`, which are new.
-    pub fn add(&mut self, span: Span, tally: Tally) {
+    pub(crate) fn add(&mut self, span: Span, tally: Tally) {
         self.add_span(span);
         self.tally.add(tally);
     }
@@ -96,7 +118,7 @@ impl Haul {
         });
     }
 
-    pub fn merge(mut self, other: Self) -> Result<Self, HaulError> {
+    pub(crate) fn merge(mut self, other: Self) -> Result<Self, HaulError> {
         self.vet_same_subject(&other)?;
         for span in other.spans {
             let overlap = self.spans.iter().find_map(|own| match self.symmetry {
@@ -110,7 +132,7 @@ impl Haul {
         Ok(self)
     }
 
-    pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         let Tally { soups, objects, growing, undecided, longest } = self.tally.clone();
         let record = Record {
             format: if self.symmetry.is_some() && is_hexagonal(&self.rule) { FORMAT } else { 1 },
@@ -128,7 +150,7 @@ impl Haul {
         json_line(&record, out)
     }
 
-    pub fn read(stream: impl Read, budget: &Budget) -> Result<Self, HaulError> {
+    pub(crate) fn read(stream: impl Read, budget: &Budget) -> Result<Self, HaulError> {
         #[derive(Deserialize)]
         struct Head {
             format: u32,

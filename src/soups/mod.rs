@@ -1,21 +1,27 @@
 //! Soup searches: Catagolue's random patterns, and the census of what they leave.
 //!
-//! A `Searcher` on each thread adds soups to a `Tally`. A `Haul` is a tally together with what was searched, and is
-//! what a result file or a checkpoint holds.
+//! ```
+//! use lifequery::soups::{SoupSymmetry, search};
+//! use lifequery::{Limits, Rule};
+//!
+//! let haul = search(&Rule::LIFE, SoupSymmetry::C1, "k_test", 0..100, &Limits::default())?;
+//! assert_eq!(haul.soups(), 100);
+//! assert!(haul.census()["xs4_33"] > haul.census()["xs6_696"]);
+//! # Ok::<(), lifequery::soups::SearchError>(())
+//! ```
 
 mod dealer;
 mod haul;
 mod searcher;
 mod span;
-pub mod summary;
+#[cfg(feature = "cli")]
+pub(crate) mod summary;
 mod symmetry;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use dealer::{Batch, deal};
-pub use haul::{Haul, HaulError};
-pub use searcher::Searcher;
-pub use span::Span;
+pub use dealer::{SearchError, search};
+pub use haul::Haul;
 pub use symmetry::SoupSymmetry;
-pub use tally::Tally;
+pub(crate) use {dealer::Batch, haul::HaulError, searcher::Searcher, span::Span};

@@ -17,7 +17,7 @@ const IDS_SHOWN: usize = 10;
 /// Until a search has run this many soups, nearly every object is new to it.
 const SOUPS_BEFORE_NEWS: u64 = 1000;
 /// Smaller still lifes are too many to be news.
-const LEAST_NOTABLE_STILL_LIFE: u32 = 24;
+const MIN_NOTABLE_STILL_LIFE: u32 = 24;
 
 /// The commonest first.
 fn ranked(tally: &Tally) -> Vec<(&String, &Occurrences)> {
@@ -53,7 +53,7 @@ fn growth(haul: &Haul, Growing { id, fate, period, .. }: &Growing) -> String {
 pub fn news(haul: &Haul, batch: &Tally) -> Vec<String> {
     let is_notable = |apgcode: &str| {
         let cells = apgcode.strip_prefix("xs").and_then(|rest| rest.split('_').next()?.parse::<u32>().ok());
-        cells.is_none_or(|cells| cells >= LEAST_NOTABLE_STILL_LIFE)
+        cells.is_none_or(|cells| cells >= MIN_NOTABLE_STILL_LIFE)
     };
     let is_news = |(apgcode, _): &(&String, &Occurrences)| {
         haul.tally.soups >= SOUPS_BEFORE_NEWS

@@ -31,7 +31,7 @@ pub struct SoupSymmetry {
     is_mirror_image: bool,
 }
 
-const MOST_INFLATIONS: usize = 4;
+const MAX_INFLATIONS: usize = 4;
 
 const ALL: [SoupSymmetry; 20] = {
     use Fill::{Empty, Lower, Square, Transposed, Upper};
@@ -81,6 +81,7 @@ impl SoupSymmetry {
     /// The usual soup: a square of 16 x 16 cells with no symmetry.
     pub const C1: Self = ALL[0];
 
+    /// The twenty symmetries. Their names parse, and a leading `i` inflates one.
     pub fn all() -> impl Iterator<Item = Self> {
         ALL.into_iter()
     }
@@ -139,7 +140,7 @@ impl SoupSymmetry {
     }
 
     /// The `PATTERN` argument that stands for a soup.
-    pub fn argument(self, id: &str) -> String {
+    pub(crate) fn argument(self, id: &str) -> String {
         if self == Self::C1 && !id.contains([':', '/']) {
             format!("soup:{id}")
         } else {
@@ -148,7 +149,7 @@ impl SoupSymmetry {
     }
 
     /// The reverse of `argument`. It is `None` for a text that is not meant as a soup.
-    pub fn split_argument(text: &str) -> Result<Option<(Self, &str)>, String> {
+    pub(crate) fn split_argument(text: &str) -> Result<Option<(Self, &str)>, String> {
         let Some(soup) = text.strip_prefix("soup:") else { return Ok(None) };
         // Catagolue lists samples as `SYMMETRY/ID`, but an id may have a slash too.
         let looks_like_symmetry = |name: &str| {
@@ -185,11 +186,11 @@ impl FromStr for SoupSymmetry {
         // Catagolue's GPU searches have the same soups under other letters.
         let base = base.replacen('g', "c", 1).replacen('h', "d", 1);
         match Self::all().find(|symmetry| symmetry.name.eq_ignore_ascii_case(&base)) {
-            Some(found) if inflations <= MOST_INFLATIONS => {
+            Some(found) if inflations <= MAX_INFLATIONS => {
                 Ok(Self { inflations: inflations as u8, is_mirror_image, ..found })
             }
             _ => Err(format!(
-                "expected one of the symmetries {}, perhaps after up to {MOST_INFLATIONS} letters i",
+                "expected one of the symmetries {}, perhaps after up to {MAX_INFLATIONS} letters i",
                 ALL.map(|it| it.name).join(", ")
             )),
         }

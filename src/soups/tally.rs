@@ -1,12 +1,13 @@
 //! What some soups left. Adding tallies gives the same in any order and any grouping.
 
-use crate::analysis::Finding;
+use crate::analysis::Identity;
 use crate::report::fate::FateFields;
+use crate::report::kinds::FateKind;
 use crate::report::{Number, number};
 use ahash::AHashMap;
 use serde::{Deserialize, Serialize};
 
-const MOST_SAMPLES: usize = 10;
+const MAX_SAMPLES: usize = 10;
 
 #[derive(Clone, Default)]
 pub struct Tally {
@@ -27,7 +28,7 @@ pub(super) struct Occurrences {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Growing {
     pub id: String,
-    pub fate: String,
+    pub fate: FateKind,
     pub period: Option<Number>,
     pub dx: Option<Number>,
     pub dy: Option<Number>,
@@ -50,31 +51,33 @@ impl Tally {
         self.longest.as_ref().map_or(0, |longest| longest.lifespan.as_str().parse().unwrap_or(u64::MAX))
     }
 
-    /// The soup must come after those that are here already.
-    pub(super) fn add_soup(&mut self, id: &str, finding: Finding) {
+    /// The soup must come after those that are here already. An apgcode may come more than once in its `census`.
+    pub(super) fn add_settled<'a>(&mut self, id: &str, census: impl Iterator<Item = (&'a str, u64)>) {
         self.soups += 1;
-        match finding {
-            Finding::Settles { census, lifespan } => {
-                for (apgcode, count) in census {
-                    let seen = match self.objects.get_mut(&*apgcode) {
-                        Some(seen) => seen,
-                        None => self.objects.entry(apgcode.to_string()).or_default(),
-                    };
-                    seen.count += count;
-                    if seen.samples.len() < MOST_SAMPLES && seen.samples.last().is_none_or(|last| last != id)
-                    {
-                        seen.samples.push(id.into());
-                    }
-                }
-                self.consider(
-                    lifespan.map(|lifespan| Longest { id: id.into(), lifespan: number(&lifespan) }),
-                );
+        for (apgcode, count) in census {
+            let seen = match self.objects.get_mut(apgcode) {
+                Some(seen) => seen,
+                None => self.objects.entry(apgcode.into()).or_default(),
+            };
+            seen.count += count;
+            if seen.samples.len() < MAX_SAMPLES && seen.samples.last().is_none_or(|last| last != id) {
+                seen.samples.push(id.into());
             }
-            Finding::Grows(fate) => {
-                let FateFields { fate, period, dx, dy, .. } = FateFields::new(&fate);
-                self.growing.push(Growing { id: id.into(), fate, period, dx, dy });
-            }
-            Finding::Undecided => self.undecided.push(id.into()),
+        }
+    }
+
+    /// Like `add_settled`, for a soup with any fate.
+    pub(super) fn add_identified(&mut self, id: &str, Identity { fate, census, lifespan, .. }: &Identity) {
+        if let Some((census, lifespan)) = census.as_ref().zip(lifespan.as_ref()) {
+            self.add_settled(id, census.iter().map(|object| (&*object.apgcode, object.count)));
+            return self.consider(Some(Longest { id: id.into(), lifespan: number(lifespan) }));
+        }
+        self.soups += 1;
+        if fate.growth().is_some() {
+            let FateFields { fate, period, dx, dy, .. } = FateFields::new(fate);
+            self.growing.push(Growing { id: id.into(), fate, period, dx, dy });
+        } else {
+            self.undecided.push(id.into());
         }
     }
 
@@ -93,7 +96,7 @@ impl Tally {
             let seen = self.objects.entry(apgcode).or_default();
             seen.count = seen.count.saturating_add(count);
             merge(&mut seen.samples, samples, |id| id);
-            seen.samples.truncate(MOST_SAMPLES);
+            seen.samples.truncate(MAX_SAMPLES);
         }
         merge(&mut self.growing, other.growing, |soup| &soup.id);
         merge(&mut self.undecided, other.undecided, |id| id);

@@ -1,3 +1,4 @@
+use super::tally::Tally;
 use super::*;
 use crate::budget::{Budget, Engine, Limits};
 use crate::naive::{self, seeded};

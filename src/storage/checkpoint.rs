@@ -1,8 +1,9 @@
 //! Saving a run or a search at intervals, and resuming it.
 
 use super::error::CheckpointError;
+use super::lock::Lock;
 use super::record::{Owner, Record};
-use crate::analysis::{Fate, Search};
+use crate::analysis::{Fate, Proved, Search};
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::Tuning;
 use crate::formats::{WriteError, replace_file};
@@ -13,7 +14,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-/// The file in which one pattern's run or search is kept. Every save replaces it atomically.
+/// The file in which one pattern's run or search is kept. Every save replaces it atomically. From its first use until it is
+/// dropped, it holds a lock that keeps other jobs out.
 ///
 /// ```no_run
 /// use lifequery::{Checkpoint, Limits, Pattern, Simulation, parse_count};
@@ -33,6 +35,7 @@ pub struct Checkpoint {
     path: PathBuf,
     pattern: Pattern,
     owner: OnceLock<Owner>,
+    lock: OnceLock<Option<Lock>>,
     budget: Budget,
     interval: Duration,
     last_save: Instant,
@@ -46,6 +49,7 @@ impl Checkpoint {
             path: path.into(),
             pattern: pattern.clone(),
             owner: OnceLock::new(),
+            lock: OnceLock::new(),
             budget: Budget::new(&Limits::default()),
             interval,
             last_save: Instant::now(),
@@ -87,30 +91,41 @@ impl Checkpoint {
     pub fn find_fate(
         &mut self,
         limits: &Limits,
-        mut on_failed_save: impl FnMut(CheckpointError),
+        on_failed_save: impl FnMut(CheckpointError),
     ) -> Result<Fate, CheckpointError> {
+        self.prove(limits, on_failed_save).map(|proved| proved.fate)
+    }
+
+    /// Like [`find_fate`](Self::find_fate), with the result of [`prove`](crate::prove).
+    pub fn prove(
+        &mut self,
+        limits: &Limits,
+        mut on_failed_save: impl FnMut(CheckpointError),
+    ) -> Result<Proved, CheckpointError> {
         self.budget = Budget::new(limits);
-        let bookmark = match self.load()? {
+        let saved = match self.load()? {
             None => None,
-            Some(Record::Search(bookmark)) => Some(*bookmark),
+            Some(Record::Search(saved)) => Some(*saved),
             Some(Record::Run(_)) => return Err(CheckpointError::OtherJob),
         };
-        let mut search = match Search::new(&self.pattern, &self.budget, Tuning::default(), bookmark) {
-            Ok(search) => search,
-            Err(fate) => return Ok(fate),
-        };
+        let (mut search, mut universe) =
+            match Search::open(&self.pattern, &self.budget, Tuning::default(), saved) {
+                Ok(opened) => opened,
+                Err(unknown) => return Ok(*unknown),
+            };
         loop {
-            let fate = search.step();
+            let proved = search.step(&mut universe);
             let wants_saving =
-                fate.as_ref().map_or(self.is_due(), |fate| matches!(fate, Fate::Unknown { .. }));
+                proved.as_ref().map_or(self.is_due(), |it| matches!(it.fate, Fate::Unknown { .. }));
             if wants_saving {
-                let bookmark = search.bookmark().map_err(|stopped| CheckpointError::Write(stopped.into()));
-                let saved = bookmark.and_then(|bookmark| self.save(&Record::Search(Box::new(bookmark))));
+                let saved =
+                    search.saved(&mut universe).map_err(|stopped| CheckpointError::Write(stopped.into()));
+                let saved = saved.and_then(|saved| self.save(&Record::Search(Box::new(saved))));
                 (self.last_save, self.has_failed_to_save) = (Instant::now(), saved.is_err());
                 saved.unwrap_or_else(&mut on_failed_save);
             }
-            if let Some(fate) = fate {
-                return Ok(fate);
+            if let Some(proved) = proved {
+                return Ok(proved);
             }
         }
     }
@@ -122,7 +137,15 @@ impl Checkpoint {
         }
     }
 
+    fn take_lock(&self) -> Result<(), CheckpointError> {
+        if self.lock.get().is_none() {
+            _ = self.lock.set(Lock::on(&self.path)?);
+        }
+        Ok(())
+    }
+
     fn load(&self) -> Result<Option<Record>, CheckpointError> {
+        self.take_lock()?;
         let owner = self.owner(&self.budget)?;
         match File::open(&self.path) {
             Ok(file) => Record::read(file, owner, &self.budget).map(Some),
@@ -132,6 +155,7 @@ impl Checkpoint {
     }
 
     fn save(&mut self, record: &Record) -> Result<(), CheckpointError> {
+        self.take_lock()?;
         let budget = &self.budget.overtime();
         let saved = replace_file(&self.path, |file| {
             Ok::<_, WriteError>(record.write(self.owner(budget)?, file, budget)?)

@@ -38,4 +38,13 @@ pub enum CheckpointError {
     /// It runs in the rule table of this name, which is not the pattern's rule.
     #[error("the checkpoint belongs to another rule, {0}")]
     OtherTable(String),
+    /// Another job, in this process or another, holds its lock.
+    #[error("the checkpoint is in use by another job")]
+    InUse,
+    /// The file beside it that holds its lock could not be opened.
+    #[error("the checkpoint's lock cannot be opened: {0}")]
+    Lock(std::io::Error),
+    /// Its path names a pipe or a device.
+    #[error("a checkpoint must be a regular file")]
+    NotAFile,
 }

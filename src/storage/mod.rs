@@ -4,7 +4,9 @@
 
 mod checkpoint;
 mod error;
+mod lock;
 mod record;
 
 pub use checkpoint::Checkpoint;
 pub use error::CheckpointError;
+pub(crate) use lock::Lock;

@@ -3,7 +3,7 @@
 //! docs/long-runs.md has the format. Later versions must go on reading every version written here.
 
 use super::error::CheckpointError;
-use crate::analysis::Bookmark;
+use crate::analysis::SearchState;
 use crate::budget::{Budget, Reservation, Stopped};
 use crate::formats::{Excerpt, Problem, ReadError, Source, macrocell};
 use crate::pattern::{Pattern, Rule};
@@ -45,27 +45,27 @@ impl Owner {
 
 pub(super) enum Record {
     Run(Box<Pattern>),
-    Search(Box<Bookmark>),
+    Search(Box<SearchState>),
 }
 
 impl Record {
     pub fn write(&self, owner: &Owner, out: impl Write, budget: &Budget) -> io::Result<()> {
         let (job, body) = match self {
             Self::Run(pattern) => ("run", &**pattern),
-            Self::Search(bookmark) => ("search", &bookmark.scout),
+            Self::Search(saved) => ("search", &saved.furthest),
         };
         let mut out = BufWriter::with_capacity(1 << 16, flate2::CrcWriter::new(out));
         macrocell::write_heading(body, &mut out)?;
         writeln!(out, "{COMMENT}{MAGIC}{VERSION}\n{COMMENT}pattern {}\n{COMMENT}job {job}", owner.pattern)?;
-        if let Self::Search(bookmark) = self {
-            for prints in bookmark.prints.chunks(PRINTS_PER_LINE) {
+        if let Self::Search(saved) = self {
+            for prints in saved.prints.chunks(PRINTS_PER_LINE) {
                 write!(out, "{COMMENT}prints")?;
                 prints.iter().try_for_each(|print| write!(out, " {print:x}"))?;
                 writeln!(out)?;
             }
             let mut giant = GiantLines { out: &mut out, is_at_start: true };
-            macrocell::write_heading(&bookmark.giant, &mut giant)?;
-            macrocell::write_cells(&bookmark.giant, &mut giant, budget)?;
+            macrocell::write_heading(&saved.giant, &mut giant)?;
+            macrocell::write_cells(&saved.giant, &mut giant, budget)?;
         }
         macrocell::write_cells(body, &mut out, budget)?;
         let mut out = out.into_inner()?;
@@ -211,10 +211,10 @@ impl<'a> RecordReader<'a> {
             _ if !self.has_owner => Err(CheckpointError::Damaged),
             "run" => Ok(Record::Run(body.into())),
             _ if self.prints.is_empty() => Err(CheckpointError::Damaged),
-            _ => Ok(Record::Search(Box::new(Bookmark {
+            _ => Ok(Record::Search(Box::new(SearchState {
                 prints: self.prints,
                 giant: finish(self.giant)?,
-                scout: body,
+                furthest: body,
             }))),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::formula::Forecast;
 use super::front::{Front, shifted};
-use crate::analysis::effort::{list, xor};
+use crate::analysis::cells::{list, xor};
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
 use crate::pattern::{Area, CellList, Pattern, Point};
@@ -22,7 +22,7 @@ impl Forecast {
         frame: Point,
         moves: &[Point],
     ) -> Result<Option<Self>, Stopped> {
-        let Some((changes, _memory)) = list(universe, changes, usize::MAX)? else { return Ok(None) };
+        let Ok((changes, _memory)) = list(universe, changes, usize::MAX) else { return Ok(None) };
         let Ok(generation) = i64::try_from(&state.generation) else { return Ok(None) };
         let (laps, mut by_corner) = (generation / lap, vec![Vec::new(); moves.len()]);
         for &cell in changes.iter() {

@@ -2,21 +2,22 @@
 
 use super::formula::Forecast;
 use super::front::{Front, folded, stretch};
-use crate::analysis::effort::{BYTES_PER_CELL, are_equal, crop, run_alone, step, to_pattern};
+use crate::analysis::cells::{BYTES_PER_CELL, are_equal, crop, run_alone, step, to_pattern};
+use crate::analysis::cycles::greatest_small_divisor;
 use crate::analysis::fate::Source;
-use crate::analysis::phases::Periodic;
+use crate::analysis::periodic::Periodic;
 use crate::budget::{Budget, Reservation, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{CellList, Pattern, Point};
 use num_bigint::BigInt;
-use num_prime::nt_funcs::factorize64;
+use num_integer::gcd;
 use std::ops::Range;
 
 /// The parts of one object of the output may be this far apart.
 const REACHES: [i64; 7] = [1, 2, 4, 8, 16, 32, 64];
 
 /// What an engine leaves behind.
-pub(in crate::analysis) enum Trail {
+pub(crate) enum Trail {
     /// Each lap adds these cells, which run on their own.
     Objects { cells: CellList, moved_in_lap: Point },
     /// A connected line that stays in place.
@@ -104,9 +105,8 @@ impl Forecast {
     ) -> Result<bool, Stopped> {
         // Lists of cells cannot be stepped in a rule with B0, where no objects of a trail are reported.
         let is_listed = !universe.rule().has_b0();
-        let Some(alone) = is_listed
-            .then(|| Periodic::least(universe, cells.clone(), self.lap.unsigned_abs()))
-            .transpose()?
+        let Some(alone) =
+            is_listed.then(|| Periodic::least(universe, cells, self.lap.unsigned_abs())).transpose()?
         else {
             return Ok(true);
         };
@@ -169,20 +169,14 @@ impl Forecast {
         let endless = self.endless(universe, &(&radius + 2 * self.lap))?;
         let window = crop(universe, &endless, &radius)?;
 
-        let (mut period, mut moved) = (self.lap, self.frame);
         // Where the background flashes, only an even number of generations can be a period.
-        let unit = if universe.rule().alternates() { 2 } else { 1 };
-        for prime in factorize64(self.lap.unsigned_abs()).into_keys().map(u64::cast_signed) {
-            while [period / unit, moved.x, moved.y].iter().all(|number| number % prime == 0) {
-                let part = Point { x: moved.x / prime, y: moved.y / prime };
-                let later = run_alone(universe, &endless, period / prime)?;
-                let later = crop(universe, &later.offset(-part.x, -part.y), &radius)?;
-                if !are_equal(universe, &later, &window)? {
-                    break;
-                }
-                (period, moved) = (period / prime, part);
-            }
-        }
-        Ok(Source { period: period.unsigned_abs(), dx: moved.x, dy: moved.y })
+        let Point { x, y } = self.frame;
+        let common = gcd(self.lap >> u8::from(universe.rule().alternates()), gcd(x, y));
+        let times = greatest_small_divisor(common, &universe.budget().clone(), |times| {
+            let later = run_alone(universe, &endless, self.lap / times)?;
+            let later = crop(universe, &later.offset(-x / times, -y / times), &radius)?;
+            are_equal(universe, &later, &window)
+        })?;
+        Ok(Source { period: (self.lap / times).unsigned_abs(), dx: x / times, dy: y / times })
     }
 }

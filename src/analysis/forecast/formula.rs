@@ -1,15 +1,18 @@
 //! The formula W(k) of a forecast, and the laps for which it has to be checked.
 
 use super::front::{Front, shifted};
-use crate::analysis::effort::{are_equal, crop, view, xor};
-use crate::analysis::factors::lcm_up_to;
+use crate::analysis::cells::{are_equal, crop, view, xor};
+use crate::analysis::cycles::lcm_up_to;
+use crate::analysis::periodic::{Ash, Periodic, union_at};
+use crate::analysis::reason::Reason;
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
 use crate::pattern::{Pattern, Point};
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 /// The formula. Its coordinates are those of the frame, in which the first view has its corner at 0.
-pub(in crate::analysis) struct Forecast {
+pub(crate) struct Forecast {
     /// The generation of the first view.
     pub(super) start: BigUint,
     /// Where the frame's origin is at that generation.
@@ -22,13 +25,6 @@ pub(in crate::analysis) struct Forecast {
     pub(super) fronts: Vec<Front>,
     /// The first view and the fronts are within this distance of each other, and of the origin.
     pub extent: BigInt,
-}
-
-/// A part of the final state that has one velocity.
-pub(in crate::analysis) struct Flock {
-    /// The cells as they stand at the generation of the horizon.
-    pub cells: Pattern,
-    pub moved_in_lap: Point,
 }
 
 impl Forecast {
@@ -79,6 +75,11 @@ impl Forecast {
         horizon
     }
 
+    /// How far the frame, and then each front, moves on the plane in a lap.
+    pub fn moves(&self) -> Vec<Point> {
+        [self.frame].into_iter().chain(self.fronts.iter().map(|front| self.frame + front.step)).collect()
+    }
+
     pub(super) fn trailing_fronts(&self) -> impl Iterator<Item = &Front> {
         self.fronts.iter().filter(|front| front.leaves_trail())
     }
@@ -92,19 +93,24 @@ impl Forecast {
         lcm_up_to(laps, MOST)
     }
 
-    /// Without trails: the state at the horizon, split by velocity.
-    pub fn flocks(&self, universe: &mut Universe) -> Result<Vec<Flock>, Stopped> {
-        let (horizon, mut rest, mut flocks) = (self.horizon(), self.first_view.clone(), Vec::new());
+    /// Without trails: the parts that the pattern ends as.
+    pub fn ash(&self, universe: &mut Universe, holds_from: &BigUint) -> Result<Ash, Reason> {
+        let (horizon, mut rest, mut by_move) = (self.horizon(), self.first_view.clone(), Vec::new());
         for front in &self.fronts {
             // A sweep leaves the ships where they began and where they are, far apart.
             let swept = front.sweep(universe, &(&horizon * 2u8))?;
             let ships = crop(universe, &swept, &self.extent)?;
             rest = xor(universe, &rest, &ships)?;
-            let cells = self.placed(&shifted(&ships, front.step, &horizon), &horizon);
-            flocks.push(Flock { cells, moved_in_lap: self.frame + front.step });
+            by_move.push((ships, self.frame + front.step));
         }
-        flocks.push(Flock { cells: self.placed(&rest, &horizon), moved_in_lap: self.frame });
-        flocks.retain(|flock| !flock.cells.is_empty());
-        Ok(flocks)
+        let small = |generation: &BigUint| generation.to_i64().filter(|&it| it < 1 << 60).ok_or(Reason::Cap);
+        let (start, mut parts) = (small(&self.start)?, Vec::new());
+        for (cells, moved) in by_move.into_iter().chain([(rest, self.frame)]).filter(|it| !it.0.is_empty()) {
+            let mut part =
+                Periodic::shortened(universe, &self.placed(&cells, &BigInt::ZERO), self.lap, moved)?;
+            part.cells = union_at(universe, [&part].into_iter(), -start)?;
+            parts.push(part);
+        }
+        Ok(Ash { parts, from: small(holds_from)?, is_in_place: true })
     }
 }

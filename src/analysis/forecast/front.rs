@@ -1,12 +1,12 @@
 //! Cells that flip in each lap, one step further on each time.
 
-use crate::analysis::effort::{to_pattern, xor};
+use crate::analysis::cells::{to_pattern, xor};
 use crate::budget::{Budget, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{CellList, Pattern, Point};
 use num_bigint::BigInt;
 
-const MOST_FRONTS: usize = 64;
+const MAX_FRONTS: usize = 64;
 
 pub(super) fn shifted(pattern: &Pattern, step: Point, times: &BigInt) -> Pattern {
     pattern.offset(times * step.x, times * step.y)
@@ -37,7 +37,7 @@ impl Front {
             // Unless one front is just overtaking another, the first cell stays the first.
             let step = changes[1].first().map_or(Point::ZERO, |&next| next - first);
             let follows = |cell: Point| changes[1].has(cell + step) && changes[2].has(cell + step * 2);
-            if step == Point::ZERO || !is_possible(step) || fronts.len() == MOST_FRONTS || !follows(first) {
+            if step == Point::ZERO || !is_possible(step) || fronts.len() == MAX_FRONTS || !follows(first) {
                 return Ok(None);
             }
             let cells = changes[0].filtered(follows, universe.budget())?;
@@ -83,11 +83,7 @@ pub(super) fn stretch(cell: Point, step: Point) -> i64 {
 }
 
 /// The cells moved by whole steps into stretch 0, where pairs cancel.
-pub(in crate::analysis) fn folded(
-    cells: &[Point],
-    step: Point,
-    budget: &Budget,
-) -> Result<CellList, Stopped> {
+pub(crate) fn folded(cells: &[Point], step: Point, budget: &Budget) -> Result<CellList, Stopped> {
     let mut cells = budget.map(cells, |&cell| cell - step * stretch(cell, step))?;
     budget.sort_by(&mut cells, Ord::cmp)?;
     Ok(cells.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).map(|copies| copies[0]).collect())

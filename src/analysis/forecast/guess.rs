@@ -3,7 +3,7 @@
 use super::emitter::Trail;
 use super::formula::Forecast;
 use super::front::{Front, shifted};
-use crate::analysis::effort::{list, view, xor};
+use crate::analysis::cells::{list, view, xor};
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
 use crate::pattern::{Area, CellList, Pattern, Point};
@@ -11,17 +11,17 @@ use ahash::AHashMap;
 use num_bigint::BigInt;
 use std::cmp::Reverse;
 
-const MOST_FRAMES: usize = 8;
-const MOST_CELLS: usize = 1 << 22;
+const MAX_FRAMES: usize = 8;
+const MAX_CELLS: usize = 1 << 22;
 
-pub(super) struct Guess {
+pub(crate) struct Guess {
     pub forecast: Forecast,
     pub trails: Vec<Trail>,
     /// The last of the four views, that of lap 3.
     pub state: State,
 }
 
-pub(super) fn guess(universe: &mut Universe, first: &State, lap: i64) -> Result<Option<Guess>, Stopped> {
+pub(crate) fn guess(universe: &mut Universe, first: &State, lap: i64) -> Result<Option<Guess>, Stopped> {
     let mut state = first.clone();
     let mut views = vec![view(universe, &state)?];
     while views.len() < 4 {
@@ -32,7 +32,7 @@ pub(super) fn guess(universe: &mut Universe, first: &State, lap: i64) -> Result<
     views.iter_mut().for_each(|view| *view = view.offset(-&origin[0], -&origin[1]));
 
     let (mut frames, mut tried) = (vec![Point::ZERO], 0);
-    while let Some(&frame) = frames.get(tried).filter(|_| tried < MOST_FRAMES) {
+    while let Some(&frame) = frames.get(tried).filter(|_| tried < MAX_FRAMES) {
         let mut suggested = Vec::new();
         if let Some((fronts, area)) = fronts_in_frame(universe, &views, frame, lap)? {
             let (start, first_view) = (first.generation.clone(), views[0].clone());
@@ -70,7 +70,7 @@ fn fronts_in_frame(
     }
     let (mut lists, mut reservations) = (<[CellList; 3]>::default(), Vec::new());
     for (cells, change) in lists.iter_mut().zip(&changes) {
-        let Some((listed, memory)) = list(universe, change, MOST_CELLS)? else { return Ok(None) };
+        let Ok((listed, memory)) = list(universe, change, MAX_CELLS) else { return Ok(None) };
         *cells = listed;
         reservations.push(memory);
     }
@@ -83,7 +83,7 @@ fn fronts_in_frame(
 fn moves_of_parts(universe: &mut Universe, views: [&Pattern; 2], lap: i64) -> Result<Vec<Point>, Stopped> {
     let mut sightings = AHashMap::<CellList, [(usize, Point); 2]>::new();
     for (index, view) in views.into_iter().enumerate() {
-        let Some((cells, _memory)) = list(universe, view, MOST_CELLS)? else { return Ok(Vec::new()) };
+        let Ok((cells, _memory)) = list(universe, view, MAX_CELLS) else { return Ok(Vec::new()) };
         for part in cells.clusters(2, universe.budget())?.iter().rev() {
             universe.budget().spend(8 + part.len())?;
             let (count, first) = &mut sightings.entry(part.shape()).or_default()[index];

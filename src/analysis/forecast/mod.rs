@@ -22,12 +22,16 @@ mod formula;
 mod front;
 mod guess;
 mod onset;
-mod prover;
+pub(super) mod rate;
 mod sampler;
+#[cfg(test)]
+mod tests;
 mod verification;
 
-pub(super) use conclusion::{Conclusion, Proof, conclude};
+pub(super) use conclusion::Verified;
 pub(super) use emitter::Trail;
 pub(super) use formula::Forecast;
 pub(super) use front::folded;
-pub(super) use prover::Prover;
+pub(super) use guess::guess;
+pub(super) use sampler::{INTERVAL, Sampler};
+pub(super) use verification::{Comparison, Verification};

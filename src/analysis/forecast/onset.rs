@@ -4,7 +4,7 @@
 //! least lap and run back to generation 0, and that one is verified at its horizon, at twice its horizon, and so on.
 
 use super::formula::Forecast;
-use crate::analysis::effort::{view, xor};
+use crate::analysis::cells::{view, xor};
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
 use crate::pattern::Point;
@@ -49,8 +49,8 @@ impl Forecast {
         let in_lap = |moved: Point| {
             Some(Point { x: moved.x / parts, y: moved.y / parts }).filter(|&part| part * parts == moved)
         };
-        let steps = [Point::ZERO].into_iter().chain(self.fronts.iter().map(|front| front.step));
-        let Some(moves) = steps.map(|step| in_lap(self.frame + step)).collect::<Option<Vec<_>>>() else {
+
+        let Some(moves) = self.moves().into_iter().map(in_lap).collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
         let generations = BigUint::from(lap.unsigned_abs());

@@ -4,9 +4,9 @@ use crate::budget::{Budget, Reservation, Stopped};
 use crate::engine::{State, Universe};
 
 /// Generations between samples. The usual ships repeat within this.
-pub(super) const INTERVAL: i64 = 8;
+pub(crate) const INTERVAL: i64 = 8;
 
-pub(super) struct Sampler {
+pub(crate) struct Sampler {
     pub state: State,
     changes: Vec<u64>,
     memory: Reservation,

@@ -1,12 +1,12 @@
 //! Compares a forecast with the real pattern, up to the lap from which agreement is for ever.
 
-use super::conclusion::{Conclusion, conclude};
+use super::conclusion::Verified;
 use super::guess::Guess;
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
 use num_bigint::{BigInt, BigUint};
 
-pub(super) struct Verification {
+pub(crate) struct Verification {
     guess: Guess,
     horizon: BigInt,
     laps_to_repeat: i64,
@@ -15,11 +15,11 @@ pub(super) struct Verification {
     at_horizon: Option<State>,
 }
 
-pub(super) enum Finding {
+pub(crate) enum Comparison {
     Pending(Box<Verification>),
     /// Something happened that the forecast does not have, before this state.
     Refuted(State),
-    Proved(Conclusion),
+    Proved(Box<Verified>),
 }
 
 impl Verification {
@@ -32,25 +32,27 @@ impl Verification {
     }
 
     /// Takes one jump.
-    pub fn step(mut self: Box<Self>, universe: &mut Universe, origin: &State) -> Result<Finding, Stopped> {
+    pub fn step(mut self: Box<Self>, universe: &mut Universe) -> Result<Comparison, Stopped> {
         let Guess { forecast, state, .. } = &mut self.guess;
         let goal = forecast.generation(&self.laps);
         *state = universe.jump(state, &goal)?;
         if state.generation < goal {
-            return Ok(Finding::Pending(self));
+            return Ok(Comparison::Pending(self));
         }
         if !forecast.holds_at(universe, state, &self.laps)? {
-            return Ok(Finding::Refuted(self.guess.state));
+            return Ok(Comparison::Refuted(self.guess.state));
         }
         if self.laps < self.horizon {
             self.laps = (self.laps * 4u8).min(self.horizon.clone());
-            return Ok(Finding::Pending(self));
+            return Ok(Comparison::Pending(self));
         }
         let at_horizon = self.at_horizon.get_or_insert_with(|| state.clone()).clone();
         if self.laps <= &self.horizon + self.laps_to_repeat {
             self.laps += 1;
-            return Ok(Finding::Pending(self));
+            return Ok(Comparison::Pending(self));
         }
-        conclude(universe, origin, self.guess.forecast, self.guess.trails, at_horizon).map(Finding::Proved)
+        Ok(Comparison::Proved(
+            Verified { forecast: self.guess.forecast, trails: self.guess.trails, at_horizon }.into(),
+        ))
     }
 }

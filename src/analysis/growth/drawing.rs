@@ -5,7 +5,7 @@ use super::guess::mesh;
 use super::mesh::Mesh;
 use super::proof::{self, Corner, shares};
 use super::ray::{Ray, Velocity};
-use super::window::Prospect;
+use super::window::FarView;
 use crate::budget::{Budget, Stopped};
 
 pub(super) struct Drawing {
@@ -18,14 +18,10 @@ pub(super) struct Drawing {
 
 impl Drawing {
     /// `None` if the proof does not hold for these `corners`.
-    pub fn proved(
-        prospect: &Prospect,
-        corners: Vec<Corner>,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Stopped> {
+    pub fn proved(far: &FarView, corners: Vec<Corner>, budget: &Budget) -> Result<Option<Self>, Stopped> {
         let rays = Vec::from_iter(corners.iter().map(|corner| corner.ray).chain(proof::rim()));
-        let mesh = mesh(prospect, &corners, &rays, budget)?;
-        let holds = proof::holds(&prospect.view, &corners, &rays, &mesh, budget)?;
+        let mesh = mesh(far, &corners, &rays, budget)?;
+        let holds = proof::holds(&far.view, &corners, &rays, &mesh, budget)?;
         Ok(holds.then(|| Self { steepness: proof::steepness(&rays, &mesh), corners, rays, mesh }))
     }
 

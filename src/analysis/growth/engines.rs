@@ -5,7 +5,7 @@
 
 use super::drawing::Drawing;
 use super::ray::Ray;
-use super::window::Prospect;
+use super::window::FarView;
 use crate::analysis::fate::Source;
 use crate::budget::Stopped;
 use crate::engine::Universe;
@@ -31,7 +31,7 @@ fn short_rays(ends: &[Ray]) -> Vec<Ray> {
 /// from afar.
 pub(super) fn engines(
     universe: &mut Universe,
-    prospect: &Prospect,
+    far: &FarView,
     drawing: &Drawing,
     filled: &[&[usize]],
 ) -> Result<Option<Vec<Source>>, Stopped> {
@@ -40,15 +40,15 @@ pub(super) fn engines(
     for &ends in filled {
         let (middle, rays) =
             (drawing.middle(ends), Vec::from_iter(ends.iter().map(|&end| drawing.rays[end])));
-        if !prospect.view.is_near(middle, radius / 2.0, universe.budget())? {
+        if !far.view.is_near(middle, radius / 2.0, universe.budget())? {
             return Ok(None);
         }
-        let shorten = |ray: &Ray| prospect.window(middle, radius, ray.reduced()).shortened(universe, ray.lap);
+        let shorten = |ray: &Ray| far.window(middle, radius, ray.reduced()).shortened(universe, ray.lap);
         let shortest: Vec<Ray> = rays.iter().map(shorten).collect::<Result<_, _>>()?;
         let mut quickest = None;
         let least_lap = shortest.iter().map(|ray| ray.lap).min();
         for ray in short_rays(&rays).into_iter().take_while(|ray| Some(ray.lap) < least_lap) {
-            if prospect.window(middle, radius, ray).repeats_after(universe, ray.lap)? {
+            if far.window(middle, radius, ray).repeats_after(universe, ray.lap)? {
                 quickest = Some(ray);
                 break;
             }

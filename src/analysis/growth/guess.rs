@@ -7,23 +7,23 @@ use super::chart::{Chart, HalfPlane};
 use super::mesh::Mesh;
 use super::proof::Corner;
 use super::ray::{Ray, Velocity, between, distance};
-use super::window::Prospect;
+use super::window::FarView;
 use crate::budget::{Budget, Stopped};
 use crate::engine::Universe;
 use crate::pattern::Point;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-const MOST_CORNERS: usize = 96;
+const MAX_CORNERS: usize = 96;
 /// The proof has no use for a lap that is longer than one part in this many of the generation.
 const GENERATION_TO_LAP: i64 = 256;
 /// No velocity has a larger denominator.
 const LONGEST_UNIT: i64 = 1 << 16;
 /// The search for an unexplained place gives up after this many squares.
-const MOST_SQUARES: usize = 1 << 14;
+const MAX_SQUARES: usize = 1 << 14;
 
 /// What one try at a pattern passes on to the next.
-pub(super) struct Guesser {
+pub(crate) struct Guesser {
     /// The lap that was found for each velocity.
     laps: BTreeMap<Ray, i64>,
     /// How far the pattern reached from the origin in generation 0.
@@ -31,9 +31,9 @@ pub(super) struct Guesser {
 }
 
 /// The blur within which the faults of different rays count as being in one place. Streams have gaps of up to a lap.
-fn blur(prospect: &Prospect, corners: &[Corner]) -> f64 {
+fn blur(far: &FarView, corners: &[Corner]) -> f64 {
     let longest_lap = corners.iter().map(|corner| corner.ray.lap).fold(16, i64::max);
-    (longest_lap as f64 * prospect.view.cell_side).max(1e-13)
+    (longest_lap as f64 * far.view.cell_side).max(1e-13)
 }
 
 enum Search {
@@ -58,7 +58,7 @@ fn unexplained(charts: &[&Chart], blur: f64, budget: &Budget) -> Result<Search, 
         if side <= blur {
             return Ok(Search::Found(centre));
         }
-        if squares.len() > MOST_SQUARES {
+        if squares.len() > MAX_SQUARES {
             return Ok(Search::GaveUp);
         }
         for corner in [corner, [centre[0], corner[1]], [corner[0], centre[1]], centre] {
@@ -85,24 +85,23 @@ impl Guesser {
         Self { laps: BTreeMap::new(), extent }
     }
 
-    /// Corners that explain all of `prospect`. No new lap is looked for once the budget's work has reached `work_limit`.
-    pub fn corners(
+    /// Corners that explain all of `far`. No new lap is looked for once the budget's work has reached `work_limit`.
+    pub(super) fn corners(
         &mut self,
         universe: &mut Universe,
-        prospect: &Prospect,
+        far: &FarView,
         work_limit: u64,
     ) -> Result<Option<Vec<Corner>>, Stopped> {
         let mut corners = Vec::<Corner>::new();
-        while corners.len() < MOST_CORNERS {
-            let charts =
-                Vec::from_iter([&prospect.view].into_iter().chain(corners.iter().map(|it| &it.faults)));
-            let place = match unexplained(&charts, blur(prospect, &corners), universe.budget())? {
+        while corners.len() < MAX_CORNERS {
+            let charts = Vec::from_iter([&far.view].into_iter().chain(corners.iter().map(|it| &it.faults)));
+            let place = match unexplained(&charts, blur(far, &corners), universe.budget())? {
                 Search::Found(place) => place,
                 Search::Nothing => return Ok(Some(corners)),
                 Search::GaveUp => break,
             };
-            let Some(ray) = self.ray_at(universe, prospect, &corners, place, work_limit)? else { break };
-            corners.push(Corner { ray, faults: prospect.faults(universe, ray)? });
+            let Some(ray) = self.ray_at(universe, far, &corners, place, work_limit)? else { break };
+            corners.push(Corner { ray, faults: far.faults(universe, ray)? });
         }
         Ok(None)
     }
@@ -110,24 +109,24 @@ impl Guesser {
     fn ray_at(
         &mut self,
         universe: &mut Universe,
-        prospect: &Prospect,
+        far: &FarView,
         known: &[Corner],
         place: Velocity,
         work_limit: u64,
     ) -> Result<Option<Ray>, Stopped> {
-        let Some((unit, error)) = simplest_ray(place, blur(prospect, known)) else { return Ok(None) };
+        let Some((unit, error)) = simplest_ray(place, blur(far, known)) else { return Ok(None) };
         // The window must hold all of this corner, whose size is unknown, and none of the next, which may be unknown too.
-        let size = error.max(self.extent * prospect.view.cell_side);
+        let size = error.max(self.extent * far.view.cell_side);
         let nearest = known.iter().map(|it| distance(it.ray.velocity(), unit.velocity())).fold(1.0, f64::min);
         let radius = (size.sqrt() / 4.0).min(nearest / 3.0);
         if radius < error {
             return Ok(None);
         }
         let step = if universe.rule().alternates() && unit.lap % 2 == 1 { unit.times(2) } else { unit };
-        let window = prospect.window(unit.velocity(), radius, step);
+        let window = far.window(unit.velocity(), radius, step);
         let ray = match self.laps.get(&unit) {
             Some(&lap) if window.repeats_after(universe, lap)? => Some(window.shortened(universe, lap)?),
-            _ => window.find_ray(universe, prospect.generation / GENERATION_TO_LAP, work_limit)?,
+            _ => window.find_ray(universe, far.generation / GENERATION_TO_LAP, work_limit)?,
         };
         Ok(ray.inspect(|ray| _ = self.laps.insert(unit, ray.lap)))
     }
@@ -136,12 +135,12 @@ impl Guesser {
 /// Joins `rays`, of which those of `corners` come first. A line along which the pattern repeats with the rays of both its
 /// ends crosses no stream, so those lines are drawn first. Short lines make triangles that are not steep.
 pub(super) fn mesh(
-    prospect: &Prospect,
+    far: &FarView,
     corners: &[Corner],
     rays: &[Ray],
     budget: &Budget,
 ) -> Result<Mesh, Stopped> {
-    let blur = blur(prospect, corners);
+    let blur = blur(far, corners);
     let is_clear = |from: usize, to: usize| {
         let Some(Corner { ray, faults }) = corners.get(from) else { return Ok(false) };
         let (start, end) = (ray.velocity(), between(ray.velocity(), rays[to].velocity(), 0.75));

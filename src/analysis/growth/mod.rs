@@ -15,10 +15,10 @@ mod guess;
 mod mesh;
 mod proof;
 mod ray;
-mod surveyor;
 #[cfg(test)]
 mod tests;
 mod verdict;
 mod window;
 
-pub(super) use surveyor::Surveyor;
+pub(super) use guess::Guesser;
+pub(super) use verdict::{Regular, try_to_prove};

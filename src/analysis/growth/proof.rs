@@ -60,10 +60,10 @@ pub(super) fn holds(
     budget: &Budget,
 ) -> Result<bool, Stopped> {
     /// Up to this steepness, rounding is far smaller than the room between T/6 and T/4 that the argument leaves unused.
-    const MOST_STEEPNESS: f64 = 1e9;
+    const MAX_STEEPNESS: f64 = 1e9;
     let (steepness, longest_lap) = (steepness(rays, mesh), rays.iter().map(|ray| ray.lap).fold(0, i64::max));
     let is_far_enough = 48.0 * steepness * longest_lap as f64 * view.cell_side <= 1.0;
-    if !is_far_enough || steepness > MOST_STEEPNESS || !is_clear_of_rim(view, corners) {
+    if !is_far_enough || steepness > MAX_STEEPNESS || !is_clear_of_rim(view, corners) {
         return Ok(false);
     }
     for (&triangle, index) in mesh.triangles.iter().flat_map(|triangle| [triangle; 3].into_iter().zip(0..)) {

@@ -4,14 +4,13 @@ use super::drawing::Drawing;
 use super::mesh::Mesh;
 use super::proof::{self, Corner};
 use super::ray::Ray;
-use super::surveyor::Surveyor;
-use super::window::Prospect;
-use crate::analysis::gauge::Gauge;
+use super::window::FarView;
+use crate::analysis::tactics::Tactic;
+use crate::analysis::tactics::{GrowthEstimator, Observations, PolynomialTactic};
 use crate::budget::{Budget, Limits};
 use crate::engine::{Purpose, State, Tuning, Universe};
-use crate::naive;
 use crate::pattern::{Orientation, Pattern, Point};
-use crate::{Fate, Growth, Source, Trend, find_fate, run};
+use crate::{Fate, Growth, Source, Trend, find_fate, naive, run};
 use num_bigint::{BigInt, BigUint};
 use num_rational::Ratio;
 use proptest::prelude::*;
@@ -58,15 +57,26 @@ fn open(pattern: &Pattern) -> (Universe, State) {
     Universe::of(pattern, Purpose::Search, &Budget::new(&Limits::default()), Tuning::default()).unwrap()
 }
 
+/// The tactic takes `pattern` to be as large as `sized_as`.
+fn assert_no_proof(pattern: &Pattern, sized_as: &Pattern, limit: u64) {
+    let (mut universe, origin) = open(pattern);
+    let mut tactic = PolynomialTactic::new(sized_as, &origin);
+    let seen = Observations::new(&mut universe, pattern, origin, None).unwrap();
+    let mut seen = Observations { limit: limit.into(), is_spreading: true, ..seen };
+    assert!(tactic.bid(&seen).is_some());
+    while tactic.bid(&seen).is_some() {
+        assert!(tactic.step(&mut universe, &mut seen).unwrap().is_none());
+    }
+}
+
 /// Whether the proof holds for these rays in this generation, whatever a guess would have been.
 fn is_proved(pattern: &Pattern, generation: i64, rays: &[Ray]) -> bool {
     let (mut universe, origin) = open(pattern);
     let budget = &universe.budget().clone();
     let state = universe.advance(&origin, &generation.unsigned_abs().into()).unwrap();
-    let prospect = Prospect::new(&mut universe, state, generation, &Default::default()).unwrap();
-    let corners =
-        rays.iter().map(|&ray| Corner { ray, faults: prospect.faults(&mut universe, ray).unwrap() });
-    Drawing::proved(&prospect, corners.collect(), budget).unwrap().is_some()
+    let far = FarView::new(&mut universe, state, generation, &Default::default()).unwrap();
+    let corners = rays.iter().map(|&ray| Corner { ray, faults: far.faults(&mut universe, ray).unwrap() });
+    Drawing::proved(&far, corners.collect(), budget).unwrap().is_some()
 }
 
 /// The population is a polynomial on the multiples of a lap, so its difference over whole laps is exact.
@@ -142,12 +152,9 @@ fn an_obstacle_far_ahead_of_an_engine_is_not_overlooked() {
         assert!(!is_proved(&(&pair | &pattern(BLOCK).offset(distance, 0)), 1 << 20, &rays), "{distance}");
     }
     let doomed = &pair | &pattern(BLOCK).offset(1_000_000_000, 0);
-    let (mut universe, origin) = open(&doomed);
+
     // It sizes up the pattern without the block, and so tries long before the collision.
-    let mut surveyor = Surveyor::new(&pair, &origin);
-    while surveyor.has_work(&(1u64 << 31).into()) {
-        assert!(surveyor.step(&mut universe).unwrap().is_none());
-    }
+    assert_no_proof(&doomed, &pair, 1 << 31);
 }
 
 #[test]
@@ -209,17 +216,13 @@ fn ships_that_leave_ash_are_proved_in_a_rule_with_b0() {
 fn a_replicator_is_not_proved_and_looks_like_a_sawtooth_but_a_gun_does_not() {
     let trend = |pattern: &Pattern| {
         let (mut universe, origin) = open(pattern);
-        let mut gauge = Gauge::new(pattern, origin);
-        while gauge.is_behind(&(1u64 << 34).into()) {
-            gauge.step(&mut universe).unwrap();
+        let mut estimator = GrowthEstimator::new(pattern, origin);
+        while estimator.is_behind(&(1u64 << 34).into()) {
+            estimator.step(&mut universe).unwrap();
         }
-        gauge.trend()
+        estimator.trend()
     };
     let replicator = in_rule("2b3o$bo2bo$o3bo$o2bo$3o!", "B36/S23");
     assert_eq!([trend(&replicator), trend(&pattern("gosper-glider-gun"))], [Some(Trend::Sawtooth), None]);
-    let (mut universe, origin) = open(&replicator);
-    let mut surveyor = Surveyor::new(&replicator, &origin);
-    while surveyor.has_work(&(1u64 << 27).into()) {
-        assert!(surveyor.step(&mut universe).unwrap().is_none());
-    }
+    assert_no_proof(&replicator, &replicator, 1 << 27);
 }

@@ -2,15 +2,15 @@
 
 use super::chart::Chart;
 use super::ray::{Ray, Velocity};
-use crate::analysis::effort::{view, xor};
+use crate::analysis::cells::{view, xor};
+use crate::analysis::cycles::greatest_small_divisor;
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
 use ahash::AHashMap;
 use num_bigint::BigInt;
-use num_prime::nt_funcs::factorize64;
 
 /// A far generation.
-pub(super) struct Prospect {
+pub(super) struct FarView {
     pub state: State,
     pub generation: i64,
     /// Where all rays start, in generation 0.
@@ -18,7 +18,7 @@ pub(super) struct Prospect {
     pub view: Chart,
 }
 
-impl Prospect {
+impl FarView {
     pub fn new(
         universe: &mut Universe,
         state: State,
@@ -80,13 +80,9 @@ impl Window {
 
     /// The shortest ray along which the window repeats, if it does so after `lap` generations.
     pub fn shortened(&self, universe: &mut Universe, lap: i64) -> Result<Ray, Stopped> {
-        let mut moves = lap / self.unit.lap;
-        for prime in factorize64(moves.unsigned_abs()).into_keys().map(u64::cast_signed) {
-            while moves % prime == 0 && self.repeats_after(universe, moves / prime * self.unit.lap)? {
-                moves /= prime;
-            }
-        }
-        Ok(self.unit.times(moves))
+        let (moves, budget) = (lap / self.unit.lap, &universe.budget().clone());
+        let times = greatest_small_divisor(moves, budget, |times| self.repeats_after(universe, lap / times))?;
+        Ok(self.unit.times(moves / times))
     }
 
     /// The shortest ray along which the window repeats, by baby and giant steps. The search ends at a lap of `longest`,

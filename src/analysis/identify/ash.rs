@@ -1,57 +1,43 @@
 //! The census and the lifespan of a pattern that stabilises.
 
-use super::census::Census;
 use super::identity::Identity;
-use super::islands;
-use super::lifespan::lifespan;
 use super::story::Ending;
-use crate::analysis::factors::lcm_up_to;
-use crate::analysis::fate::Fate;
-use crate::analysis::inquiry::Inquiry;
-use crate::analysis::phases::{OutOfReach, Periodic};
+use crate::analysis::census::clusters;
+use crate::analysis::cycles::lcm_up_to;
+use crate::analysis::periodic::{Ash, Meetings, MovingPart, Periodic};
+use crate::analysis::reason::Reason;
+use crate::analysis::search::Analysis;
 use crate::budget::Budget;
-use crate::pattern::CellList;
-use num_traits::Zero;
 
-pub(super) fn describe(identity: &mut Identity, inquiry: &mut Inquiry) -> Option<Ending> {
-    let flocks = identity.attempt("census", |identity| {
-        let (flocks, universe, mut census) = (inquiry.flocks()?, &mut inquiry.universe, Census::default());
-        for flock in &flocks {
-            let objects = islands::objects(universe, flock, &mut identity.left_out)?;
-            census.add_all(universe, &objects, flock.period)?;
-        }
-        identity.census = Some(census.finish(universe.rule()));
-        Ok(flocks)
-    });
-    let mut populations = Vec::new();
-    identity.attempt("the range of the final population", |identity| {
-        let survey =
-            |flock: &Periodic| Ok(flock.survey(&mut inquiry.universe, |_, _, _| Ok(()))?.populations);
-        populations =
-            flocks.as_ref().ok_or(OutOfReach)?.iter().map(survey).collect::<Result<_, OutOfReach>>()?;
-        identity.population_range = Some(population_range(&populations, inquiry.universe.budget())?);
-        Ok(())
+pub(super) fn describe(identity: &mut Identity, analysis: &mut Analysis) -> Option<Ending> {
+    let ash = analysis.ash();
+    let (ash, universe) = (ash.as_ref().map_err(|&reason| reason), &mut analysis.universe);
+    identity.attempt("census", |identity| identity.take_census(universe, &ash?.parts, None));
+    let mut survey = |part: &Periodic| Ok(part.survey(universe, |_, _, _| Ok(()))?.populations);
+    let populations: Result<Vec<_>, Reason> = ash.and_then(|ash| ash.parts.iter().map(&mut survey).collect());
+    identity.population_range = identity.attempt("the range of the final population", |_| {
+        population_range(&populations.clone()?, universe.budget())
     });
     let calm_from = identity.attempt("lifespan", |identity| {
-        let flocks = flocks.as_ref().filter(|_| !populations.is_empty()).ok_or(OutOfReach)?;
-        let [lifespan, calm_from] = lifespan(inquiry, flocks)?.map(i64::unsigned_abs);
+        let (populations, [lifespan, calm_from]) =
+            (populations?, lifespan(analysis, ash?)?.map(i64::unsigned_abs));
         identity.final_population = Some(total_at(&populations, lifespan).into());
         identity.lifespan = Some(lifespan.into());
         Ok(calm_from)
-    });
-    Some(Ending { flocks: flocks?, calm_from: calm_from?.into() })
+    })?;
+    Some(Ending { parts: ash.ok()?.parts.clone(), calm_from: calm_from.into() })
 }
 
-/// `populations` has those of each flock over one period.
+/// `populations` has those of each part over one period.
 fn total_at(populations: &[Vec<u64>], generation: u64) -> u64 {
     populations.iter().map(|counts| counts[generation as usize % counts.len()]).sum()
 }
 
-fn population_range(populations: &[Vec<u64>], budget: &Budget) -> Result<[u64; 2], OutOfReach> {
-    const MOST_PHASES: u64 = 1 << 22;
-    let period = lcm_up_to(populations.iter().map(|counts| counts.len() as u64), MOST_PHASES);
+fn population_range(populations: &[Vec<u64>], budget: &Budget) -> Result<[u64; 2], Reason> {
+    const MAX_PHASES: u64 = 1 << 22;
+    let period = lcm_up_to(populations.iter().map(|counts| counts.len() as u64), MAX_PHASES);
     let mut ends = [u64::MAX, 0];
-    for generation in 0..period.ok_or(OutOfReach)? {
+    for generation in 0..period.ok_or(Reason::Cap)? {
         budget.spend(populations.len())?;
         let total = total_at(populations, generation);
         ends = [ends[0].min(total), ends[1].max(total)];
@@ -59,24 +45,23 @@ fn population_range(populations: &[Vec<u64>], budget: &Budget) -> Result<[u64; 2
     Ok(ends)
 }
 
-/// The objects that generation 0 is made of, each with a period of its own, or `None` if the pattern has yet to settle.
-/// `left_out` hears if they may be smaller.
-pub(in crate::analysis) fn objects_as_given(
-    inquiry: &mut Inquiry,
-    left_out: &mut Vec<&'static str>,
-) -> Result<Option<Vec<(CellList, u64)>>, OutOfReach> {
-    let flocks = match &inquiry.fate {
-        Fate::Cycle(cycle) if cycle.start.is_zero() => inquiry.flocks()?,
-        Fate::Stabilises {} => inquiry.flocks()?,
-        _ => return Ok(None),
-    };
-    if inquiry.fate == (Fate::Stabilises {}) && lifespan(inquiry, &flocks)?[0] > 0 {
-        return Ok(None);
+/// The lifespan of a pattern that stabilises as `ash`, and a generation from which no two parts come near each other.
+///
+/// Run each final object back along its own course, and call the union A(t). The pattern may equal A(t), then differ while a
+/// passing ship raises a spark, and equal it again. But after the last step that A takes against the rule, and the last
+/// generation in which two of its objects share a cell, the two stay equal once they are. There a bisection is exact.
+pub(crate) fn lifespan(analysis: &mut Analysis, ash: &Ash) -> Result<[i64; 2], Reason> {
+    let proposed = analysis.first_ash(ash, 0)?;
+    let (universe, mut moving) = (&mut analysis.universe, Vec::new());
+    for part in ash.parts.iter().filter(|_| proposed < ash.from) {
+        let clusters = clusters(universe, part)?;
+        moving.extend(MovingPart::all(universe, clusters, part.period)?);
     }
-    let mut objects = Vec::new();
-    for flock in inquiry.has_flocks_in_place().then_some(&flocks).ok_or(OutOfReach)? {
-        let cells = islands::objects(&mut inquiry.universe, flock, left_out)?;
-        objects.extend(cells.into_iter().map(|cells| (cells, flock.period)));
-    }
-    Ok(Some(objects))
+    // Clusters of one velocity never share a neighbour.
+    let meetings =
+        Meetings::new(universe, &moving, |one, other| !one.has_velocity_of(other), proposed..=ash.from - 1)?;
+    let calm_from = meetings.last().map_or(proposed, |last| last + 1);
+    let lifespan =
+        meetings.last_breach(universe)?.map_or(Ok(proposed), |breach| analysis.first_ash(ash, breach + 1))?;
+    Ok([lifespan, calm_from.max(lifespan)])
 }

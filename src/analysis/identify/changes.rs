@@ -1,6 +1,6 @@
 //! When each cell of an oscillator changes, and so its own period.
 
-use crate::analysis::phases::Periodic;
+use crate::analysis::periodic::Periodic;
 use crate::budget::{Reservation, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{Bitmap, Point, Word};

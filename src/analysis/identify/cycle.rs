@@ -1,59 +1,48 @@
 //! The statistics of a still life, an oscillator or a spaceship.
 
-use super::apgcode::{Canonical, orientations};
-use super::census::Census;
 use super::changes::Changes;
 use super::identity::Identity;
-use super::islands;
 use super::key::Key;
 use super::story::Ending;
 use super::symmetry::Symmetry;
-use crate::analysis::effort::{are_equal, list, view};
+use crate::analysis::cells::{are_equal, list, view};
+use crate::analysis::census::{Canonical, orientations};
 use crate::analysis::fate::Cycle;
-use crate::analysis::inquiry::{Evidence, Inquiry};
-use crate::analysis::phases::{OutOfReach, Periodic, afford, range};
+use crate::analysis::periodic::{Periodic, afford, range};
+use crate::analysis::proof::Proof;
+use crate::analysis::reason::Reason;
+use crate::analysis::search::Analysis;
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::{Purpose, State, Tuning, Universe};
 use crate::pattern::{Bitmap, Cell, Pattern, Point, Word};
 use num_rational::Ratio;
 use num_traits::{ToPrimitive, Zero};
 
-pub(super) fn describe(identity: &mut Identity, inquiry: &mut Inquiry, cycle: &Cycle) -> Option<Ending> {
+pub(super) fn describe(identity: &mut Identity, analysis: &mut Analysis, cycle: &Cycle) -> Option<Ending> {
     identity.lifespan = Some(cycle.start.clone());
-    let rule = inquiry.universe.rule().clone();
+    let rule = analysis.universe.rule().clone();
     if rule.has_b0() {
         if rule.grid.is_none() {
-            let Inquiry { universe, origin, .. } = inquiry;
+            let Analysis { universe, origin, .. } = analysis;
             identity.attempt("apgcode", |identity| name_with_b0(identity, universe, origin, cycle));
         }
         return None;
     }
     let mut whole = None;
     identity.attempt("statistics", |identity| {
-        let first = inquiry.first_phase(cycle)?;
-        identity.final_population = Some(first.population());
-        let whole = whole.insert(inquiry.whole_cycle(&first, cycle)?);
-        Ok(measure(identity, &mut inquiry.universe, whole, cycle.start.is_zero())?)
+        identity.final_population = Some(analysis.first_phase(cycle)?.population());
+        let whole = whole.insert(analysis.whole_cycle(cycle)?);
+        Ok(measure(identity, &mut analysis.universe, whole, cycle.start.is_zero())?)
     });
     // The parts of a collection go through their own periods, which may be far shorter than that of the whole.
-    let whole = whole.filter(|_| !matches!(inquiry.evidence, Evidence::Parts(_)));
-    let is_collection = whole.is_none();
-    let flocks = whole.map(|whole| vec![whole]).or_else(|| inquiry.flocks().ok());
+    let whole = whole.filter(|_| !matches!(&analysis.proof, Proof::Ash(ash) if ash.parts.len() > 1));
+    let apgcode = identity.apgcode.clone().filter(|_| whole.is_some());
+    let parts = whole.map_or_else(|| analysis.ash().map(|ash| ash.parts), |whole| Ok(vec![whole]));
     if rule.grid.is_none() {
-        identity.attempt("census", |identity| {
-            let (universe, mut census) = (&mut inquiry.universe, Census::default());
-            for flock in flocks.as_ref().ok_or(OutOfReach)? {
-                let objects = islands::objects(universe, flock, &mut identity.left_out)?;
-                match (&objects[..], &identity.apgcode) {
-                    ([_], Some(apgcode)) if !is_collection => census.add_known(apgcode.clone(), flock),
-                    _ => census.add_all(universe, &objects, flock.period)?,
-                }
-            }
-            identity.census = Some(census.finish(&rule));
-            Ok(())
-        });
+        let parts = parts.as_ref().map_err(|&reason| reason);
+        identity.attempt("census", |identity| identity.take_census(&mut analysis.universe, parts?, apgcode));
     }
-    Some(Ending { flocks: flocks?, calm_from: cycle.start.clone() })
+    Some(Ending { parts: parts.ok()?, calm_from: cycle.start.clone() })
 }
 
 fn measure(
@@ -120,16 +109,16 @@ fn name_with_b0(
     universe: &mut Universe,
     origin: &State,
     cycle: &Cycle,
-) -> Result<(), OutOfReach> {
-    let (period, rule) = (cycle.period.to_u64().ok_or(OutOfReach)?, universe.rule().clone());
+) -> Result<(), Reason> {
+    let (period, rule) = (cycle.period.to_u64().ok_or(Reason::Cap)?, universe.rule().clone());
     let (mut code, mut key, mut population) = (Canonical::new(&rule), Key::new(&rule), 0);
     let mut state = universe.advance(origin, &cycle.start)?;
-    let size = view(universe, &state)?.population().to_u64().ok_or(OutOfReach)?;
+    let size = view(universe, &state)?.population().to_u64().ok_or(Reason::Cap)?;
     afford(universe, size, period)?;
     for _ in 0..period {
         if !universe.is_odd(&state) {
             let phase = view(universe, &state)?;
-            let (cells, _memory) = list(universe, &phase, usize::MAX)?.ok_or(OutOfReach)?;
+            let (cells, _memory) = list(universe, &phase, usize::MAX)?;
             let phase = Bitmap::of(&cells, universe.budget())?;
             code.consider(&phase);
             key.consider(&phase, universe.budget())?;

@@ -1,11 +1,13 @@
 //! The result of `identify`.
 
-use super::apgcode;
-use super::census::Object;
 use super::symmetry::Symmetry;
 use super::values::{Input, Peak, RuleRange, Stream};
+use crate::analysis::census::{Census, EMPTY, Object};
 use crate::analysis::fate::Fate;
-use crate::analysis::phases::OutOfReach;
+use crate::analysis::periodic::Periodic;
+use crate::analysis::reason::Reason;
+use crate::engine::Universe;
+use crate::pattern::Rule;
 use num_bigint::BigUint;
 use num_rational::Ratio;
 
@@ -68,8 +70,11 @@ pub struct Identity {
     pub shape_key: Option<u128>,
     /// What would have outlasted the limits, in words.
     pub left_out: Vec<&'static str>,
+    /// Why each of those was left out, in the same order.
+    pub left_out_reasons: Vec<Reason>,
+    /// See [`Proved::proved_by`](crate::Proved::proved_by).
+    pub proved_by: Option<&'static str>,
     /// In a hexagonal rule, the object keys of the other orientations.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the pattern library looks these up"))]
     pub(crate) turned_keys: Vec<u128>,
     /// The population, width and height of a gun without its streams, or else of the targets of the input.
     pub(crate) apparatus: Option<[u64; 3]>,
@@ -82,7 +87,7 @@ impl Identity {
             fate,
             final_population: death.as_ref().map(|_| BigUint::ZERO),
             census: death.as_ref().map(|_| Vec::new()),
-            apgcode: death.as_ref().map(|_| apgcode::EMPTY.into()),
+            apgcode: death.as_ref().map(|_| EMPTY.into()),
             lifespan: death,
             population_range: None,
             size: None,
@@ -104,6 +109,8 @@ impl Identity {
             object_key: None,
             shape_key: None,
             left_out: Vec::new(),
+            left_out_reasons: Vec::new(),
+            proved_by: None,
             turned_keys: Vec::new(),
             apparatus: None,
         }
@@ -113,8 +120,40 @@ impl Identity {
     pub(super) fn attempt<T>(
         &mut self,
         what: &'static str,
-        work: impl FnOnce(&mut Self) -> Result<T, OutOfReach>,
+        work: impl FnOnce(&mut Self) -> Result<T, Reason>,
     ) -> Option<T> {
-        work(self).inspect_err(|_| self.left_out.push(what)).ok()
+        work(self).inspect_err(|&reason| self.leave_out(what, reason)).ok()
+    }
+
+    fn leave_out(&mut self, what: &'static str, reason: Reason) {
+        if !self.left_out.contains(&what) {
+            self.left_out.push(what);
+            self.left_out_reasons.push(reason);
+        }
+    }
+
+    /// The lines of `census`, with a note if some of them may be several objects.
+    pub(super) fn objects_of(&mut self, census: &Census, rule: &Rule) -> Vec<Object> {
+        if census.has_given_up {
+            self.leave_out("the splitting of some objects, which may have separate parts", Reason::Cap);
+        }
+        census.objects(rule)
+    }
+
+    /// Takes the census of `parts`. `apgcode` is that of the only one, if it is known.
+    pub(super) fn take_census(
+        &mut self,
+        universe: &mut Universe,
+        parts: &[Periodic],
+        apgcode: Option<String>,
+    ) -> Result<(), Reason> {
+        let mut census = Census::default();
+        parts.iter().try_for_each(|part| census.add(universe, part, apgcode.as_ref()).map(drop))?;
+        self.census = Some(self.objects_of(&census, universe.rule()));
+        Ok(())
+    }
+
+    pub(super) fn unknown((fate, growth_exponent): (Fate, Option<f64>)) -> Self {
+        Self { growth_exponent, ..Self::of(fate) }
     }
 }

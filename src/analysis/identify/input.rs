@@ -1,13 +1,11 @@
 //! The ships and the targets that a pattern starts as, and whether the ships could have come from far away.
 
-use super::census::Census;
 use super::identity::Identity;
-use super::islands;
-use super::meetings::{Meetings, Traveller};
 use super::values::Input;
-use crate::analysis::effort::{list, step_bitmap};
-use crate::analysis::parts::World;
-use crate::analysis::phases::{OutOfReach, Periodic};
+use crate::analysis::cells::{list, step_bitmap};
+use crate::analysis::census::Census;
+use crate::analysis::parts::Region;
+use crate::analysis::periodic::{Meetings, MovingPart, Periodic};
 use crate::budget::Stopped;
 use crate::engine::Universe;
 use crate::pattern::{Bitmap, CellList, Pattern, Point};
@@ -15,15 +13,15 @@ use ahash::AHashMap;
 use num_traits::Zero;
 
 /// Ships within these limits are found even if they are about to collide. Others must first fly alone for a while.
-const MOST_SHIP_CELLS: usize = 64;
+const MAX_SHIP_CELLS: usize = 64;
 const LONGEST_SHIP_PERIOD: u64 = 16;
 /// A ship that lacks its sparks has them back after this many generations.
 const WARM_UP: i64 = 4;
 
 /// Targets stay within this distance of the pattern's box. Whatever goes further is output, or an explosion.
 const ROAMING_MARGIN: i64 = 16;
-const MOST_GENERATIONS: i64 = 1 << 14;
-const MOST_CELLS: usize = 1 << 18;
+const MAX_GENERATIONS: i64 = 1 << 14;
+const MAX_CELLS: usize = 1 << 18;
 
 pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, pattern: &Pattern) {
     // Pieces that never affect each other have a lifespan of 0.
@@ -32,20 +30,19 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, pattern
         return;
     }
     identity.attempt("input", |identity| {
-        let (cells, _memory) = list(universe, pattern, MOST_CELLS)?.ok_or(OutOfReach)?;
+        let (cells, _memory) = list(universe, pattern, MAX_CELLS)?;
         let Some(pieces) = pieces(universe, &cells)? else { return Ok(()) };
-        let ([mut ships, mut targets], mut travellers) = (<[Census; 2]>::default(), Vec::new());
+        let ([mut ships, mut targets], mut moving_parts) = (<[Census; 2]>::default(), Vec::new());
         let mut still = Vec::new();
         for piece in pieces {
-            let objects = islands::objects(universe, &piece, &mut identity.left_out)?;
             let is_target = piece.moved == Point::ZERO;
-            if is_target { &mut targets } else { &mut ships }.add_all(universe, &objects, piece.period)?;
+            if is_target { &mut targets } else { &mut ships }.add(universe, &piece, None)?;
             still.extend(piece.cells.iter().filter(|_| is_target));
-            travellers.extend(Traveller::all(universe, vec![piece.cells], piece.period)?);
+            moving_parts.extend(MovingPart::all(universe, vec![piece.cells], piece.period)?);
         }
-        let meetings = Meetings::new(universe, &travellers, |_, _| true, -(1 << 60)..=-1)?;
+        let meetings = Meetings::new(universe, &moving_parts, |_, _| true, -(1 << 60)..=-1)?;
         let from_infinity = meetings.last_breach(universe)?.is_none();
-        let [ships, targets] = [ships, targets].map(|census| census.finish(&pattern.rule));
+        let [ships, targets] = [ships, targets].map(|census| identity.objects_of(&census, &pattern.rule));
         identity.input = Some(Input { ships, targets, from_infinity });
         if identity.apparatus.is_none() && !still.is_empty() {
             identity.apparatus = Some(CellList::sorted(still, universe.budget())?.measures());
@@ -86,7 +83,7 @@ fn pieces(universe: &mut Universe, cells: &CellList) -> Result<Option<Vec<Period
 
 /// The phase of a small ship that has all of `cells`, if they turn into that ship by themselves.
 fn ship_of(universe: &mut Universe, cells: &CellList) -> Result<Option<Periodic>, Stopped> {
-    if cells.len() > MOST_SHIP_CELLS {
+    if cells.len() > MAX_SHIP_CELLS {
         return Ok(None);
     }
     let mut now = Bitmap::of(cells, universe.budget())?;
@@ -94,27 +91,27 @@ fn ship_of(universe: &mut Universe, cells: &CellList) -> Result<Option<Periodic>
         [now, _] = step_bitmap(universe, &now)?;
     }
     let warm = now.list(universe.budget())?;
-    let ship =
-        Periodic::within(universe, warm, LONGEST_SHIP_PERIOD, |_| ())?.filter(|it| it.moved != Point::ZERO);
+    let ship = Periodic::within(&warm, LONGEST_SHIP_PERIOD, universe.rule(), universe.budget(), |_| ())?
+        .filter(|it| it.moved != Point::ZERO);
     let Some(mut ship) = ship else { return Ok(None) };
-    ship.cells = ship.at(universe, -WARM_UP)?;
+    ship.cells = ship.at(-WARM_UP, universe.rule(), universe.budget())?;
     Ok(cells.iter().all(|&cell| ship.cells.has(cell)).then_some(ship))
 }
 
 fn periodic_pieces(universe: &mut Universe, cells: &CellList) -> Result<Option<Vec<Periodic>>, Stopped> {
     let table = universe.rule().table;
-    let mut world = universe.with_room(|budget| World::new(cells, table, budget))?;
+    let mut region = universe.with_room(|budget| Region::new(cells, table, budget))?;
     let (home, mut next_look) = (cells.area().padded(ROAMING_MARGIN), 1);
     loop {
-        let has_strayed = home.united(world.roamed) != home;
-        let is_over = world.is_settled() || has_strayed || world.generation() >= MOST_GENERATIONS;
-        if is_over || world.generation() >= next_look {
-            next_look = 2 * world.generation();
-            let pieces = world.original_pieces()?;
+        let has_strayed = home.united(region.roamed) != home;
+        let is_over = region.is_settled() || has_strayed || region.generation() >= MAX_GENERATIONS;
+        if is_over || region.generation() >= next_look {
+            next_look = 2 * region.generation();
+            let pieces = region.original_pieces()?;
             if is_over || pieces.is_some() {
                 return Ok(pieces);
             }
         }
-        world.step()?;
+        region.step()?;
     }
 }

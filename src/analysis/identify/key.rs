@@ -1,7 +1,7 @@
 //! Hashes by which a library finds the same pattern again. They are stored, so they never change.
 
-use super::apgcode::orientations;
-use crate::analysis::phases::OutOfReach;
+use crate::analysis::census::orientations;
+use crate::analysis::reason::Reason;
 use crate::budget::{Budget, Stopped};
 use crate::pattern::{Area, Bitmap, Bounds, Orientation, Pattern, Point, Rule, hexagonal_turns};
 use num_bigint::BigInt;
@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use twox_hash::XxHash3_128;
 
 /// A larger pattern has no shape key, since that would delay its fate.
-const MOST_CELLS: usize = 1 << 20;
+const MAX_CELLS: usize = 1 << 20;
 
 /// The least hash of any phase, in any orientation. A sum over the cells needs no sorting.
 pub(super) struct Key {
@@ -47,14 +47,14 @@ impl Key {
     }
 
     /// Like `consider`, for cells with their states. It keeps the given orientation in a hexagonal rule.
-    pub fn consider_pattern(&mut self, phase: &Pattern, budget: &Budget) -> Result<(), OutOfReach> {
-        let population = phase.dot_tree().cell_count(phase.grain()).to_usize().ok_or(OutOfReach)?;
+    pub fn consider_pattern(&mut self, phase: &Pattern, budget: &Budget) -> Result<(), Reason> {
+        let population = phase.dot_tree().cell_count(phase.grain()).to_usize().ok_or(Reason::Cap)?;
         if self.least.is_some_and(|(least, _)| least < population) {
             return Ok(());
         }
         let Bounds { width, height, .. } = phase.bounds_with_walls().unwrap_or_default();
         let last = [width, height].map(|length| BigInt::from(length) - 1u8);
-        let area = Area { first: Point::ZERO, last: Point::from_big(last.each_ref()).ok_or(OutOfReach)? };
+        let area = Area { first: Point::ZERO, last: Point::from_big(last.each_ref()).ok_or(Reason::Cap)? };
         let _memory = budget.reserve(phase.dot_tree().scan_bytes())?;
         let cells = phase.states_in_box().map(|(x, y, state)| (Point { x: x as i64, y: y as i64 }, state));
         Ok(self.add_phase(cells, population, area, budget)?)
@@ -100,7 +100,7 @@ impl Key {
 }
 
 pub(super) fn of_shape(pattern: &Pattern, budget: &Budget) -> Option<u128> {
-    if pattern.rule.grid.is_some() || pattern.dot_tree().cell_count(pattern.grain()) > MOST_CELLS.into() {
+    if pattern.rule.grid.is_some() || pattern.dot_tree().cell_count(pattern.grain()) > MAX_CELLS.into() {
         return None;
     }
     let mut key = Key::new(&pattern.rule);

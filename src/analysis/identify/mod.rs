@@ -1,21 +1,12 @@
 //! All that can be said about a pattern: its fate first, then whatever the limits leave time for.
 
-mod apgcode;
 mod ash;
-#[cfg(feature = "reports")]
-mod catalogue;
-mod census;
 mod changes;
 mod cycle;
 mod identity;
 mod input;
-mod islands;
 mod key;
-mod lifespan;
-mod meetings;
-mod names;
 mod output;
-mod partition;
 mod states;
 mod story;
 mod streams;
@@ -24,18 +15,15 @@ mod symmetry;
 mod tests;
 mod values;
 
-#[cfg(feature = "reports")]
-pub(crate) use catalogue::{Catalogue, Counts};
-pub use census::Object;
+pub(super) use ash::lifespan;
 pub use cycle::cell_periods;
 pub use identity::Identity;
-pub(crate) use names::name_in;
 pub use symmetry::Symmetry;
 pub use values::{Input, Peak, RuleRange, Stream};
-pub(super) use {ash::objects_as_given, census::classify};
 
 use super::fate::Fate;
-use super::inquiry::{Evidence, Inquiry};
+use super::proof::Proof;
+use super::search::Analysis;
 use crate::budget::{Budget, Limits};
 use crate::pattern::Pattern;
 use num_bigint::BigInt;
@@ -58,40 +46,39 @@ pub fn identify(pattern: &Pattern, limits: &Limits) -> Identity {
     let ((pattern, corner), budget) = (pattern.at_origin(), &Budget::new(limits));
     // The key takes a moment at most, and a library needs it even for a pattern that gets no time.
     let shape_key = key::of_shape(&pattern, &budget.overtime());
-    let identity = Inquiry::new(&pattern, budget).map_or_else(Identity::of, |mut inquiry| {
-        let (mut identity, ending) = describe(&mut inquiry, &corner);
+    let identity = Analysis::new(&pattern, budget).map_or_else(Identity::unknown, |mut analysis| {
+        let (mut identity, ending) = describe(&mut analysis, &corner);
         if let Some(ending) = ending {
-            story::describe(&mut identity, &mut inquiry.universe, &pattern, &ending);
+            story::describe(&mut identity, &mut analysis.universe, &pattern, &ending);
         }
-        input::describe(&mut identity, &mut inquiry.universe, &pattern);
+        input::describe(&mut identity, &mut analysis.universe, &pattern);
         identity
     });
     Identity { shape_key, ..identity }
 }
 
 /// Like `identify`, without the values that would run the pattern again from generation 0.
-#[cfg(feature = "reports")]
-pub(super) fn identify_end(pattern: &Pattern, budget: &Budget) -> Identity {
+pub(crate) fn identify_end(pattern: &Pattern, budget: &Budget) -> Identity {
     let (pattern, corner) = pattern.at_origin();
-    Inquiry::new(&pattern, budget).map_or_else(Identity::of, |mut inquiry| describe(&mut inquiry, &corner).0)
+    Analysis::new(&pattern, budget)
+        .map_or_else(Identity::unknown, |mut analysis| describe(&mut analysis, &corner).0)
 }
 
 /// Describes what the pattern ends as. `corner` is where the pattern's origin is in its file.
-fn describe(inquiry: &mut Inquiry, corner: &[BigInt; 2]) -> (Identity, Option<Ending>) {
-    let mut identity =
-        Identity { growth_exponent: inquiry.growth_exponent, ..Identity::of(inquiry.fate.clone()) };
-    let ending = match (inquiry.fate.clone(), &inquiry.evidence) {
-        (fate, _) if !inquiry.universe.rule().is_plain() => {
-            states::describe(&mut identity, inquiry, &fate);
+fn describe(analysis: &mut Analysis, corner: &[BigInt; 2]) -> (Identity, Option<Ending>) {
+    let mut identity = Identity { proved_by: analysis.proved_by, ..Identity::of(analysis.fate.clone()) };
+    let ending = match (analysis.fate.clone(), analysis.proof.clone()) {
+        (fate, _) if !analysis.universe.rule().is_plain() => {
+            states::describe(&mut identity, analysis, &fate);
             None
         }
-        (Fate::Cycle(cycle), _) => cycle::describe(&mut identity, inquiry, &cycle),
-        (Fate::Stabilises {}, _) if !inquiry.universe.rule().has_b0() => {
-            ash::describe(&mut identity, inquiry)
+        (Fate::Cycle(cycle), _) => cycle::describe(&mut identity, analysis, &cycle),
+        (Fate::Stabilises {}, _) if !analysis.universe.rule().has_b0() => {
+            ash::describe(&mut identity, analysis)
         }
-        (Fate::Dies { at }, _) => Some(Ending { flocks: Vec::new(), calm_from: at }),
-        (Fate::Emits(emitter), Evidence::Forecast(proof)) => {
-            output::describe(&mut identity, &mut inquiry.universe, proof, &emitter, corner);
+        (Fate::Dies { at }, _) => Some(Ending { parts: Vec::new(), calm_from: at }),
+        (Fate::Emits(emitter), Proof::Linear(linear)) => {
+            output::describe(&mut identity, &mut analysis.universe, &linear, &emitter, corner);
             None
         }
         _ => None,

@@ -1,14 +1,15 @@
 //! What a gun or a puffer leaves in each period.
 
-use super::census::Census;
 use super::identity::Identity;
-use super::islands;
 use super::key::Key;
 use super::streams::{bare_gun, streams};
-use crate::analysis::effort::{list, step, to_pattern};
+use crate::analysis::cells::{list, step, to_pattern};
+use crate::analysis::census::Census;
 use crate::analysis::fate::Emitter;
-use crate::analysis::forecast::{Proof, Trail};
-use crate::analysis::phases::{OutOfReach, Periodic, afford};
+use crate::analysis::forecast::Trail;
+use crate::analysis::periodic::{Periodic, afford};
+use crate::analysis::proof::Linear;
+use crate::analysis::reason::Reason;
 use crate::engine::Universe;
 use crate::pattern::{Area, Bitmap, CellList, Point};
 use num_bigint::BigInt;
@@ -19,7 +20,7 @@ use num_traits::ToPrimitive;
 pub(super) fn describe(
     identity: &mut Identity,
     universe: &mut Universe,
-    proof: &Proof,
+    proof: &Linear,
     emitter: &Emitter,
     corner: &[BigInt; 2],
 ) {
@@ -39,13 +40,12 @@ pub(super) fn describe(
             let Trail::Objects { cells, moved_in_lap } = trail else { continue };
             let cells = to_pattern(universe, cells)?;
             let batch = Periodic::shortened(universe, &cells, proof.forecast.lap, *moved_in_lap)?;
-            let objects = islands::objects(universe, &batch, &mut identity.left_out)?;
-            census.add_all(universe, &objects, batch.period)?;
+            let objects = census.add(universe, &batch, None)?;
             for ship in objects.into_iter().filter(|_| !emitter.moves()) {
-                ships.push(Periodic::least(universe, ship, batch.period)?);
+                ships.push(Periodic::least(universe, &ship, batch.period)?);
             }
         }
-        let mut output = census.finish(universe.rule());
+        let mut output = identity.objects_of(&census, universe.rule());
         // Each period adds the same objects. Whatever comes less often was cut from a trail that is all one piece.
         output.retain(|object| object.count.is_multiple_of(lap / period));
         output.iter_mut().for_each(|object| object.count /= lap / period);
@@ -67,20 +67,21 @@ pub(super) fn describe(
 
 /// In the long run only the engine and its endless trails are left in its frame, whatever the start was.
 /// What differs between that and itself moved by one spacing of each trail is finite, and tells it apart.
-fn object_key(universe: &mut Universe, proof: &Proof, period: u64) -> Result<Option<u128>, OutOfReach> {
+fn object_key(universe: &mut Universe, proof: &Linear, period: u64) -> Result<Option<u128>, Reason> {
     let spacings = proof.forecast.spacings(universe.budget())?;
     let reach: i64 = spacings.iter().map(|spacing| spacing.length()).sum();
     let radius =
-        proof.forecast.trails_radius().to_i64().filter(|&radius| radius < 1 << 40).ok_or(OutOfReach)? + reach;
+        proof.forecast.trails_radius().to_i64().filter(|&radius| radius < 1 << 40).ok_or(Reason::Cap)?
+            + reach;
     let (period, margin) = (period.cast_signed(), reach + period.cast_signed());
     let endless = proof.forecast.endless(universe, &(radius + 3 * margin).into())?;
-    afford(universe, endless.population().to_u64().ok_or(OutOfReach)?, 1 << spacings.len().min(32))?;
+    afford(universe, endless.population().to_u64().ok_or(Reason::Cap)?, 1 << spacings.len().min(32))?;
     let within =
         |cells: &CellList, area: Area| cells.iter().copied().filter(|&cell| area.has(cell)).collect();
     let core = |cells: &CellList, area: Area| -> CellList {
         within(&spacings.iter().fold(cells.clone(), |cells, &spacing| cells.xor(&cells.moved(spacing))), area)
     };
-    let (all, _memory) = list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?;
+    let (all, _memory) = list(universe, &endless, usize::MAX)?;
     // Each spacing may double the cells.
     let _core_memory = universe.reserve((2 * size_of_val(&all[..])) << spacings.len())?;
     let window = core(&all, Area::default().padded(radius)).area().padded(margin);

@@ -2,8 +2,9 @@
 
 use super::identity::Identity;
 use super::values::{Peak, RuleRange};
-use crate::analysis::effort::{list, step_bitmap};
-use crate::analysis::phases::{OutOfReach, Periodic, afford};
+use crate::analysis::cells::{list, step_bitmap};
+use crate::analysis::periodic::{Periodic, afford};
+use crate::analysis::reason::Reason;
 use crate::engine::Universe;
 use crate::pattern::{Bitmap, MOORE, Pattern, Rule, Table, Transitions};
 use num_bigint::BigUint;
@@ -12,12 +13,12 @@ use num_traits::{ToPrimitive, Zero};
 /// `afford` allows for several passes over the cells, and the replay is only one.
 const PASSES_IN_ESTIMATE: u64 = 8;
 /// The replay takes a few seconds at most, since the fate itself may have taken no time at all. Few cells count as more.
-const MOST_CELL_GENERATIONS: u64 = 1 << 29;
-const LEAST_CELLS: u64 = 256;
+const MAX_CELL_GENERATIONS: u64 = 1 << 29;
+const MIN_CELLS: u64 = 256;
 
-/// From generation `calm_from` on, the pattern is these flocks, and no cell has neighbours in two of them.
+/// From generation `calm_from` on, the pattern is these parts, and no cell has neighbours in two of them.
 pub(super) struct Ending {
-    pub flocks: Vec<Periodic>,
+    pub parts: Vec<Periodic>,
     pub calm_from: BigUint,
 }
 
@@ -33,11 +34,11 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, pattern
     let is_replayed = ending.calm_from.is_zero() || identity.attempt(what, replay).is_some();
     let Some(mut transitions) = transitions.filter(|_| is_replayed) else { return };
     identity.rule_range = identity.attempt("the rule range", |_| {
-        for flock in &ending.flocks {
+        for part in &ending.parts {
             if transitions.is_complete() {
                 break;
             }
-            flock.survey(universe, |universe, _, [phase, _]| {
+            part.survey(universe, |universe, _, [phase, _]| {
                 phase.note_transitions(&mut transitions, universe.budget())
             })?;
         }
@@ -54,15 +55,15 @@ fn replay(
     pattern: &Pattern,
     ending: &Ending,
     transitions: &mut Option<Transitions>,
-) -> Result<(), OutOfReach> {
-    let small = |count: Option<&BigUint>| count.and_then(BigUint::to_u64).ok_or(OutOfReach);
+) -> Result<(), Reason> {
+    let small = |count: Option<&BigUint>| count.and_then(BigUint::to_u64).ok_or(Reason::Cap);
     let (lifespan, last) = (small(identity.lifespan.as_ref())?, small(Some(&ending.calm_from))?);
     let size = small(Some(&pattern.population()))?.max(small(identity.final_population.as_ref())?);
-    if size.max(LEAST_CELLS).saturating_mul(last) > MOST_CELL_GENERATIONS {
-        return Err(OutOfReach);
+    if size.max(MIN_CELLS).saturating_mul(last) > MAX_CELL_GENERATIONS {
+        return Err(Reason::Cap);
     }
     afford(universe, size, last / PASSES_IN_ESTIMATE)?;
-    let (cells, _memory) = list(universe, pattern, usize::MAX)?.ok_or(OutOfReach)?;
+    let (cells, _memory) = list(universe, pattern, usize::MAX)?;
     let (mut now, mut peak) = (Bitmap::of(&cells, universe.budget())?, Peak { population: 0, generation: 0 });
     for generation in 0..=last {
         let population = now.population() as u64;

@@ -1,10 +1,11 @@
 //! The streams of a gun, and the gun without them.
 
-use super::census::{classify, object};
 use super::values::Stream;
-use crate::analysis::effort::{list, step_bitmap};
+use crate::analysis::cells::{list, step_bitmap};
+use crate::analysis::census::{Kind, Object};
 use crate::analysis::forecast::{Forecast, folded};
-use crate::analysis::phases::{OutOfReach, Periodic, afford, union_at};
+use crate::analysis::periodic::{Periodic, afford, union_at};
+use crate::analysis::reason::Reason;
 use crate::budget::Stopped;
 use crate::engine::Universe;
 use crate::pattern::{Area, Bitmap, CellList, Point};
@@ -58,17 +59,14 @@ pub(super) fn streams(
     corner: &[BigInt; 2],
 ) -> Result<Vec<Stream>, Stopped> {
     let (origin, lap) = ([0, 1].map(|axis| &corner[axis] + &forecast.origin[axis]), forecast.lap);
-    let mut by_path = BTreeMap::<(Point, String, Path), Vec<&Periodic>>::new();
+    let mut by_path = BTreeMap::<(Point, Kind, Path), Vec<&Periodic>>::new();
     for ship in ships {
-        let key = (
-            ship.moved,
-            classify(universe, ship.cells.clone(), ship.period)?.1,
-            path_of(universe, ship, &origin)?,
-        );
+        let key =
+            (ship.moved, Kind::of(universe, &ship.cells, ship.period)?, path_of(universe, ship, &origin)?);
         by_path.entry(key).or_default().push(ship);
     }
     let (periods_in_lap, mut streams) = (lap.unsigned_abs() / period, Vec::new());
-    for ((moved, apgcode, path), ships) in by_path {
+    for ((moved, kind, path), ships) in by_path {
         let (count, step) = (ships.len() as u64, moved * (lap / ships[0].period.cast_signed()));
         // As with the output, whatever comes less often than once a period was cut from a trail of one piece.
         if !count.is_multiple_of(periods_in_lap) {
@@ -81,7 +79,7 @@ pub(super) fn streams(
         };
         let is_even = spacing * count == lap.unsigned_abs() && stretch_at(0)? == stretch_at(spacing)?;
         streams.push(Stream {
-            ship: object((apgcode, ships[0].period, moved), count / periods_in_lap, universe.rule()),
+            ship: Object::new(&kind, count / periods_in_lap, universe.rule()),
             spacing: is_even.then_some(spacing),
             lane: if let Path::Lane(lane) = path { Some(lane) } else { None },
         });
@@ -95,14 +93,14 @@ pub(super) fn bare_gun(
     forecast: &Forecast,
     ships: &[Periodic],
     period: u64,
-) -> Result<[u64; 3], OutOfReach> {
+) -> Result<[u64; 3], Reason> {
     /// This leaves room for sparks, and for a ship that lies across the edge.
     const MARGIN: i64 = 64;
-    let radius = i64::try_from(&forecast.extent).ok().filter(|&it| it < 1 << 40).ok_or(OutOfReach)? + MARGIN;
+    let radius = i64::try_from(&forecast.extent).ok().filter(|&it| it < 1 << 40).ok_or(Reason::Cap)? + MARGIN;
     // The damage from the cut ends of the streams does not reach the window within a period.
     let (window, reach) = (Area::default().padded(radius), radius + MARGIN + period.cast_signed());
     let endless = forecast.endless(universe, &reach.into())?;
-    let (cells, _memory) = list(universe, &endless, usize::MAX)?.ok_or(OutOfReach)?;
+    let (cells, _memory) = list(universe, &endless, usize::MAX)?;
     afford(universe, cells.len() as u64, period)?;
     let mut leaders = Vec::new();
     for ship in ships {

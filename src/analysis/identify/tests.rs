@@ -1,7 +1,7 @@
 //! Lifespans and censuses against the set model, published values, and traps for a prover.
 
-use super::names::NAMES;
 use super::*;
+use crate::analysis::census::{NAMES, Object};
 use crate::naive::{self, Cell, Cells};
 use crate::pattern::Rule;
 use num_bigint::BigUint;
@@ -125,14 +125,14 @@ fn objects(cluster: &Cells) -> Vec<Cells> {
 fn naive_ash(soup: &Cells, end: usize) -> Option<(usize, BTreeMap<Cells, u64>)> {
     let past = history(soup, end + 4);
     let clusters = groups(&past[end], past[end..].iter().flatten().copied().collect(), 2);
-    let courses: Vec<_> = clusters.iter().map(course).collect::<Option<_>>()?;
+    let boxes: Vec<_> = clusters.iter().map(course).collect::<Option<_>>()?;
     let ash_at = |time: usize| -> Cells {
         let place = |(phases, (dx, dy)): &(Vec<Cells>, Cell)| {
             let (time, period) = (time as i64 - end as i64, phases.len() as i64);
             let laps = time.div_euclid(period);
             naive::moved(&phases[time.rem_euclid(period) as usize], (dx * laps, dy * laps))
         };
-        courses.iter().flat_map(place).collect()
+        boxes.iter().flat_map(place).collect()
     };
     let lifespan = (0..=end).rev().find(|&time| ash_at(time) != past[time]).map_or(0, |time| time + 1);
     let mut census = BTreeMap::new();

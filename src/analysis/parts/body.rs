@@ -1,8 +1,7 @@
 //! Cells that run by themselves: awake until they repeat, and asleep from then on.
 
 use super::groups::Groups;
-use crate::analysis::course::Course;
-use crate::analysis::phases::Periodic;
+use crate::analysis::periodic::{MovingBox, Periodic};
 use crate::budget::{Budget, Stopped};
 use crate::pattern::{Area, Bitmap, CellList, Point};
 
@@ -106,12 +105,12 @@ impl Awake {
         budget: &Budget,
     ) -> Result<Sleeper, Stopped> {
         let cells = std::mem::take(&mut self.first);
-        let course = Course { area: self.claim, period: period.unsigned_abs(), moved };
+        let moving_box = MovingBox { area: self.claim, period: period.unsigned_abs(), moved };
         // Until the cells have been run back to generation 0, time counts from `since`.
-        let mut sleeper = Sleeper { cells, course, since: self.since, patience: self.patience };
+        let mut sleeper = Sleeper { cells, moving_box, since: self.since, patience: self.patience };
         sleeper.cells = sleeper.cells_at(-self.since, groups, budget)?;
         if moved != Point::ZERO {
-            sleeper.course.area = sleeper.moving_box(groups, budget)?;
+            sleeper.moving_box.area = sleeper.moving_box(groups, budget)?;
         }
         Ok(sleeper)
     }
@@ -121,7 +120,7 @@ pub(super) struct Sleeper {
     /// The cells, run back along their course to generation 0.
     pub cells: Cells,
     /// It has the least period.
-    pub course: Course,
+    pub moving_box: MovingBox,
     /// The body has been periodic from this generation on.
     pub since: i64,
     pub patience: i64,
@@ -134,12 +133,12 @@ impl Sleeper {
 
     pub fn periodic(&self) -> Periodic {
         let cells = CellList::in_order(self.cells.iter().map(|cell| cell.0).collect());
-        Periodic::part(cells, self.course.period, self.course.moved)
+        Periodic::part(cells, self.moving_box.period, self.moving_box.moved)
     }
 
     pub fn cells_at(&self, generation: i64, groups: &mut Groups, budget: &Budget) -> Result<Cells, Stopped> {
-        let period = self.course.period.cast_signed();
-        let shift = self.course.moved * generation.div_euclid(period);
+        let period = self.moving_box.period.cast_signed();
+        let shift = self.moving_box.moved * generation.div_euclid(period);
         let cells = budget.map(&self.cells, |&(cell, group)| (cell + shift, group))?;
         if generation % period == 0 {
             return Ok(cells);
@@ -153,7 +152,7 @@ impl Sleeper {
 
     /// The least box that holds the ship at all times, if it moves at the ship's velocity.
     fn moving_box(&self, groups: &mut Groups, budget: &Budget) -> Result<Area, Stopped> {
-        let (period, moved) = (self.course.period.cast_signed(), self.course.moved);
+        let (period, moved) = (self.moving_box.period.cast_signed(), self.moving_box.moved);
         let rounded_down = |path: Point| Point { x: path.x.div_euclid(period), y: path.y.div_euclid(period) };
         let mut phase = bitmap_of(&self.cells, budget)?;
         let mut area = phase.area();

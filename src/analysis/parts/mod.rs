@@ -14,10 +14,10 @@
 
 mod body;
 mod groups;
+mod region;
 mod regions;
 #[cfg(test)]
 mod tests;
-mod world;
 
+pub(super) use region::Region;
 pub(super) use regions::Regions;
-pub(super) use world::World;

@@ -1,4 +1,4 @@
-use super::World;
+use super::Region;
 use crate::budget::{Budget, Limits};
 use crate::naive::{self, Cell, Cells};
 use crate::pattern::{Orientation, Pattern, Point, Rule};
@@ -112,12 +112,12 @@ proptest! {
     ) {
         let near = |(soup, at): (&Cells, i64)| naive::moved(&turned(soup, Orientation(0)), (at % 2 * 7, at / 2 * 7));
         let whole = union(&Vec::from_iter(soups.iter().zip(0..).map(near)));
-        let mut world = World::new(&naive::list(&whole), rule.table, &Budget::new(&Limits::none())).unwrap();
-        while world.generation() < 12 && !world.is_settled() {
-            world.step().unwrap();
+        let mut region = Region::new(&naive::list(&whole), rule.table, &Budget::new(&Limits::none())).unwrap();
+        while region.generation() < 12 && !region.is_settled() {
+            region.step().unwrap();
         }
         let listed = |group: &crate::pattern::CellList| group.iter().map(|at| (at.x, at.y)).collect();
-        let groups = Vec::from_iter(world.into_groups().unwrap().iter().map(listed));
+        let groups = Vec::from_iter(region.into_groups().unwrap().iter().map(listed));
         prop_assert_eq!(union(&groups), whole);
         prop_assert!(are_independent(groups, &rule, 12));
     }
@@ -127,16 +127,16 @@ proptest! {
         let soup = turned(&soup, Orientation(0));
         let lifespan = identify(&naive::pattern(&soup, &Rule::LIFE), &Limits::default()).lifespan;
         prop_assume!(lifespan.is_some_and(|lifespan| lifespan < 400u16.into()));
-        let mut world = World::new(&naive::list(&soup), Rule::LIFE.table, &Budget::new(&Limits::none())).unwrap();
-        while !world.is_settled() {
-            world.step().unwrap();
+        let mut region = Region::new(&naive::list(&soup), Rule::LIFE.table, &Budget::new(&Limits::none())).unwrap();
+        while !region.is_settled() {
+            region.step().unwrap();
         }
-        let later = world.horizon().unsigned_abs().next_multiple_of(60);
-        let at_later = |part: crate::analysis::phases::Periodic| {
+        let later = region.horizon().unsigned_abs().next_multiple_of(60);
+        let at_later = |part: crate::analysis::periodic::Periodic| {
             let shift: Point = part.moved * (later / part.period).cast_signed();
             Cells::from_iter(part.cells.moved(shift).iter().map(|at| (at.x, at.y)))
         };
-        prop_assert_eq!(union(&Vec::from_iter(world.ash().map(at_later))), naive::run(&soup, &Rule::LIFE, later));
+        prop_assert_eq!(union(&Vec::from_iter(region.ash().map(at_later))), naive::run(&soup, &Rule::LIFE, later));
     }
 
     #[test]

@@ -1,19 +1,16 @@
-//! The *small path*: the fate of a small pattern, by running it in a `Dish` until only ash is left.
+//! The *small path*: the fate of a small pattern, by running it in a `FixedGrid` until only ash is left.
 //!
-//! Ships are *lifted* out of the dish as they leave, and then watched. What stays behind is the *rest*. The run
+//! Ships are *lifted* out of the fixed grid as they leave, and then watched. What stays behind is the *rest*. The run
 //! ends when the rest repeats in place and the box test shows that nothing will meet again. So every result is
 //! proved, and is the one that the general search gives. Whatever is too large, too slow or endless is left to that
 //! search.
 
-mod ash;
-mod culture;
-mod fleet;
-mod incubator;
-mod orbit;
-mod settled;
-mod spotter;
+mod detector;
+mod lifted;
+mod runner;
+mod ship;
+mod soup;
 #[cfg(test)]
 mod tests;
 
-pub(super) use incubator::Incubator;
-pub(super) use settled::Settled;
+pub(crate) use runner::SoupRunner;

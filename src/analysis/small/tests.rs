@@ -1,14 +1,16 @@
 //! The small path against the general search.
 
-use super::Settled;
+use super::runner::SoupRunner;
+use crate::analysis::identify::Identity;
 use crate::budget::{Budget, Engine, Limits};
 use crate::naive::{self, Cells, seeded};
 use crate::pattern::{Orientation, Pattern, Point, Rule};
 use crate::{identify, run};
 use proptest::prelude::*;
 
-fn settled(pattern: &Pattern) -> Option<Settled> {
-    Settled::of(pattern, &Budget::new(&Limits::default()))
+fn settled(pattern: &Pattern) -> Option<i64> {
+    let budget = &Budget::new(&Limits::default());
+    SoupRunner::new(&pattern.rule, budget)?.settle(&SoupRunner::cells_of(pattern, budget)?)
 }
 
 /// Returns whether the small path gave an answer, which must be the general one in every field.
@@ -16,7 +18,12 @@ fn paths_agree(pattern: &Pattern) -> bool {
     let limits = Limits::default().with_threads(1);
     settled(pattern).is_some_and(|_| {
         let general = identify(pattern, &limits.clone().with_engine(Engine::Hashlife));
-        assert_eq!(format!("{:?}", identify(pattern, &limits)), format!("{general:?}"));
+        let small = identify(pattern, &limits);
+        assert_eq!(small.proved_by, Some("small"));
+        assert_eq!(
+            format!("{:?}", Identity { proved_by: general.proved_by, ..small }),
+            format!("{general:?}")
+        );
         true
     })
 }

@@ -1,22 +1,22 @@
 //! The conditions by which `library search`, `export` and `report` choose entries.
 
-use super::trouble::Trouble;
+use super::error::CommandError;
 use crate::cli::meter::Meter;
 use crate::cli::options::{EngineOptions, MemoryOption, Timeout, timeout};
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::rules::RuleText;
 use crate::cli::{console, input, signals};
-use clap::Args;
-use lifequery::library::query::{Column, Filter, Found, Likeness, Order, Remains, Span};
-use lifequery::library::{Library, LibraryError, source_meant};
-use lifequery::report::Place;
-use lifequery::report::facts::Facts;
-use lifequery::report::fate::FATES;
-use lifequery::report::speed::WantedSpeed;
-use lifequery::report::text::remedy;
-use lifequery::{
+use crate::library::query::{Column, Filter, Found, Likeness, Order, Remains, Span};
+use crate::library::{Library, LibraryError, source_meant};
+use crate::report::Place;
+use crate::report::facts::Facts;
+use crate::report::kinds::FateKind;
+use crate::report::speed::WantedSpeed;
+use crate::report::text::remedy;
+use crate::{
     Budget, CountError, Cycle, Emitter, Fate, Identity, Needle, Pattern, Stopped, identify, parse_count,
 };
+use clap::Args;
 use num_traits::Zero;
 use std::path::{Path, PathBuf};
 
@@ -25,8 +25,8 @@ pub struct Conditions {
     /// Words, or their beginnings, that the file name, name, author or comments must have
     text: Vec<String>,
     /// One fate, or several with commas between
-    #[arg(long, value_parser = FATES, value_delimiter = ',')]
-    fate: Vec<String>,
+    #[arg(long, value_enum, value_delimiter = ',')]
+    fate: Vec<FateKind>,
     /// A period, or a range such as 10..20, 100.. or ..4
     #[arg(long, value_name = "RANGE", value_parser = span)]
     period: Option<Span>,
@@ -167,7 +167,12 @@ impl Conditions {
         Ok((holders, status))
     }
 
-    fn likeness(&self, library: &Library, library_path: &Path, path: &Path) -> Result<Likeness, Trouble> {
+    fn likeness(
+        &self,
+        library: &Library,
+        library_path: &Path,
+        path: &Path,
+    ) -> Result<Likeness, CommandError> {
         let (pattern, identity) = self.identify(library_path, path)?;
         let (likeness, rule) = (Likeness::of(&identity), pattern.rule().to_string());
         if likeness.is_blank() {
@@ -192,11 +197,11 @@ impl Conditions {
     }
 
     /// The entries that match, and the status `Undecided` if others may match too.
-    pub(super) fn select(&self, path: &Path) -> Result<(Library, Vec<i64>, Status), Trouble> {
+    pub(super) fn select(&self, path: &Path) -> Result<(Library, Vec<i64>, Status), CommandError> {
         let library = Library::open(path)?;
         let filter = Filter {
             text: self.text.clone(),
-            fates: self.fate.clone(),
+            fates: self.fate.iter().map(FateKind::to_string).collect(),
             period: self.period.clone().unwrap_or_default(),
             population: self.population.clone().unwrap_or_default(),
             size: self.size.clone().unwrap_or_default(),

@@ -1,16 +1,16 @@
 //! `library export`.
 
 use super::conditions::Conditions;
-use super::trouble::Trouble;
+use super::error::CommandError;
 use crate::cli::convert::Target;
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, input, output, signals};
+use crate::library::{Original, stem};
+use crate::report::facts::Facts;
+use crate::report::json_line;
+use crate::report::text::harmless;
+use crate::{Budget, Format, Reservation, Rule};
 use clap::Args;
-use lifequery::library::{Original, stem};
-use lifequery::report::facts::Facts;
-use lifequery::report::json_line;
-use lifequery::report::text::harmless;
-use lifequery::{Budget, Format, Reservation, Rule};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -97,7 +97,7 @@ fn save_rule(folder: &Path, facts: &Facts, text: &str) -> Result<PathBuf, Failur
     output::save(&file_in(&folder), |out| out.write_all(text.as_bytes())).map(|()| folder)
 }
 
-pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
+pub(super) fn export(path: &Path, options: &Options, json: bool) -> Result<Status, CommandError> {
     let (library, ids, mut status) = options.conditions.select(path)?;
     if !ids.is_empty() {
         std::fs::create_dir_all(&options.to).map_err(|error| Failure::of_file(&options.to, error))?;

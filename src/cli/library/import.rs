@@ -1,16 +1,16 @@
 //! `library import` and `refresh`.
 
-use super::trouble::Trouble;
+use super::error::CommandError;
+use crate::Limits;
 use crate::cli::options::{MemoryOption, Timeout, shard, thread_count, timeout};
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::rules::{RuleText, StateOptions};
 use crate::cli::{console, meter, signals};
+use crate::library::Library;
+use crate::library::import::{self, Event};
+use crate::library::sources::{Selection, Shard};
+use crate::report::json_line;
 use clap::Args;
-use lifequery::Limits;
-use lifequery::library::Library;
-use lifequery::library::import::{self, Event};
-use lifequery::library::sources::{Selection, Shard};
-use lifequery::report::json_line;
 use serde_json::json;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -56,7 +56,7 @@ impl Effort {
     }
 }
 
-pub(super) fn refresh(path: &Path, effort: &Effort, json: bool) -> Result<Status, Trouble> {
+pub(super) fn refresh(path: &Path, effort: &Effort, json: bool) -> Result<Status, CommandError> {
     let (limits, library) = (effort.limits(), Library::open(path)?);
     let ids = library.outdated(limits.timeout)?;
     let bar = meter::files_bar(|| ids.len());
@@ -84,7 +84,7 @@ fn conclude(command: &str, unfinished: u64) -> Status {
     Status::Done
 }
 
-pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
+pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Status, CommandError> {
     let absolute = |given: &PathBuf| {
         given.canonicalize().map_err(|error| match given == "-" {
             true => Failure::bad_input(

@@ -1,10 +1,10 @@
 //! What the default library knows about a pattern that another command is working on.
 
 use crate::cli::console;
-use lifequery::library::query::{Filter, Likeness, Order};
-use lifequery::library::{Library, LibraryError, default_path, stem};
-use lifequery::report::facts::Facts;
-use lifequery::{Budget, Identity, Pattern, Rule, identify};
+use crate::library::query::{Filter, Likeness, Order};
+use crate::library::{Library, LibraryError, default_path, stem};
+use crate::report::facts::Facts;
+use crate::{Budget, Identity, Pattern, Rule, identify};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::time::Duration;

@@ -1,25 +1,25 @@
 //! `library`: import collections, search them and keep them in order.
 
 mod conditions;
+mod error;
 mod export;
 mod import;
 mod lookup;
 mod report;
 mod search;
-mod trouble;
 mod upkeep;
 
 pub use lookup::{Names, known_as};
 
 use super::outcome::{Failure, Outcome};
 use super::{console, signals};
+use crate::Stopped;
+use crate::library::default_path;
 use clap::{Args, Subcommand};
-use lifequery::Stopped;
-use lifequery::library::default_path;
+use error::CommandError;
 use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
-use trouble::Trouble;
 
 #[derive(Args)]
 pub struct Options {
@@ -88,10 +88,10 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         Command::Remove(removal) => upkeep::remove(path, removal, json),
         Command::Merge { others } => upkeep::merge(path, others, json),
     };
-    result.map_err(|trouble| match trouble {
-        Trouble::Library(_) if signals::was_received() => Stopped::Cancelled.into(),
-        Trouble::Library(error) => Failure::of_file(path, error),
-        Trouble::Other(failure) => failure,
+    result.map_err(|error| match error {
+        CommandError::Library(_) if signals::was_received() => Stopped::Cancelled.into(),
+        CommandError::Library(error) => Failure::of_file(path, error),
+        CommandError::Other(failure) => failure,
     })
 }
 

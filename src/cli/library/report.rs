@@ -1,17 +1,17 @@
 //! `library report`: a gallery of the entries that match.
 
 use super::conditions::Conditions;
-use super::trouble::Trouble;
+use super::error::CommandError;
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, input, output, signals};
+use crate::library::query::Found;
+use crate::library::{Library, Original, stem};
+use crate::picture::{Picture, Viewport};
+use crate::report::gallery::{self, Card, Download, SIGNATURE};
+use crate::report::json_line;
+use crate::report::text::harmless;
+use crate::{Budget, Format, Pattern, Rule, Stopped};
 use clap::Args;
-use lifequery::library::query::Found;
-use lifequery::library::{Library, Original, stem};
-use lifequery::picture::{Picture, Viewport};
-use lifequery::report::gallery::{self, Card, Download, SIGNATURE};
-use lifequery::report::json_line;
-use lifequery::report::text::harmless;
-use lifequery::{Budget, Format, Pattern, Rule, Stopped};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -19,9 +19,9 @@ use twox_hash::XxHash3_128;
 
 const PICTURE_PIXELS: u32 = 240;
 /// Longer RLE is only linked to.
-const MOST_SHOWN_BYTES: usize = 8 << 10;
+const MAX_SHOWN_BYTES: usize = 8 << 10;
 /// A pattern with more cells than this is saved as macrocell, and not as RLE.
-const MOST_RLE_CELLS: u32 = 1_000_000;
+const MAX_RLE_CELLS: u32 = 1_000_000;
 /// The folder beside the page that has its pictures and patterns.
 const FILES: &str = "files";
 
@@ -61,11 +61,11 @@ fn illustrate(card: &mut Card, original: &Original, folder: &Path, budget: &Budg
     let pattern = original.read(budget).map_err(|error| input::unreadable(file, &error))?;
     let png = draw(&pattern, budget).map_err(|error| Failure::of_write(file, error))?;
     card.picture = Some(save(folder, &png, "png")?);
-    let is_small = pattern.population() <= MOST_RLE_CELLS.into()
+    let is_small = pattern.population() <= MAX_RLE_CELLS.into()
         && pattern.bounds_with_walls().is_none_or(|bounds| bounds.width.max(bounds.height).bits() < 31);
     let (format, extension) = if is_small { (Format::Rle, "rle") } else { (Format::Macrocell, "mc") };
     let (bytes, _memory) = output::in_memory(file, &pattern, format, budget)?;
-    card.rle = (is_small && bytes.len() <= MOST_SHOWN_BYTES).then(|| String::from_utf8_lossy(&bytes).into());
+    card.rle = (is_small && bytes.len() <= MAX_SHOWN_BYTES).then(|| String::from_utf8_lossy(&bytes).into());
     let rule = original.rule_text.as_ref().zip(Rule::table_name_in(&card.facts.rule));
     let rule = rule.map(|(text, name)| (text.as_bytes(), name, "rule"));
     for (bytes, name, extension) in [(&bytes[..], stem(&card.facts.file), extension)].into_iter().chain(rule)
@@ -112,7 +112,7 @@ impl Options {
     }
 }
 
-pub(super) fn report(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
+pub(super) fn report(path: &Path, options: &Options, json: bool) -> Result<Status, CommandError> {
     let page = options.to.join("index.html");
     vet_page(&page)?;
     let (library, ids, mut status) = options.conditions.select(path)?;

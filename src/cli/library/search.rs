@@ -1,15 +1,15 @@
 //! `library search`, `show` and `duplicates`.
 
 use super::conditions::Conditions;
-use super::trouble::Trouble;
+use super::error::CommandError;
 use crate::cli::console;
 use crate::cli::outcome::{Failure, Status};
+use crate::library::query::Column;
+use crate::library::{Library, LibraryError};
+use crate::report::facts::Facts;
+use crate::report::text::harmless;
+use crate::report::{identity, json_line, listing};
 use clap::Args;
-use lifequery::library::query::Column;
-use lifequery::library::{Library, LibraryError};
-use lifequery::report::facts::Facts;
-use lifequery::report::text::harmless;
-use lifequery::report::{identity, json_line, listing};
 use std::io::Write;
 use std::path::Path;
 
@@ -26,7 +26,7 @@ fn facts_of(library: &Library, ids: &[i64]) -> Result<Vec<Facts>, LibraryError> 
     library.entries(ids).map(|entry| Ok(entry?.facts)).collect()
 }
 
-pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Status, Trouble> {
+pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Status, CommandError> {
     /// Entries are read, and a table's columns fitted, this many at a time.
     const PAGE: usize = 4096;
     // Clap would not see the conflict when `--json` comes before the subcommand.
@@ -53,7 +53,7 @@ pub(super) fn search(path: &Path, options: &Options, json: bool) -> Result<Statu
     Ok(status)
 }
 
-pub(super) fn show(path: &Path, name: &str, json: bool) -> Result<Status, Trouble> {
+pub(super) fn show(path: &Path, name: &str, json: bool) -> Result<Status, CommandError> {
     let library = Library::open(path)?;
     let id = library.find(name, true)?;
     let comments = library.comments(id)?;
@@ -72,7 +72,7 @@ pub(super) fn show(path: &Path, name: &str, json: bool) -> Result<Status, Troubl
     Ok(Status::Done)
 }
 
-pub(super) fn duplicates(path: &Path, json: bool) -> Result<Status, Trouble> {
+pub(super) fn duplicates(path: &Path, json: bool) -> Result<Status, CommandError> {
     let library = Library::open(path)?;
     for (group, index) in library.duplicates()?.iter().zip(0..) {
         let entries = facts_of(&library, group)?;

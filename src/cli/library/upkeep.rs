@@ -1,19 +1,19 @@
 //! `library stats`, `remove` and `merge`.
 
-use super::trouble::Trouble;
+use super::error::CommandError;
 use crate::cli::console;
 use crate::cli::outcome::{Failure, Status};
+use crate::library::query::{Filter, Found, Order};
+use crate::library::{Library, is_earlier, source_meant};
+use crate::report::json_line;
+use crate::report::text::harmless;
 use clap::Args;
-use lifequery::library::query::{Filter, Found, Order};
-use lifequery::library::{Library, is_earlier, source_meant};
-use lifequery::report::json_line;
-use lifequery::report::text::harmless;
 use serde_json::{Map, Value, json};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub(super) fn stats(path: &Path, json: bool) -> Result<Status, Trouble> {
-    const MOST_RULES: usize = 10;
+pub(super) fn stats(path: &Path, json: bool) -> Result<Status, CommandError> {
+    const MAX_RULES: usize = 10;
     let library = Library::open(path)?;
     let ([fates, rules], refusals) = (library.counts()?, library.refusals()?);
     let unfinished = library.count_unfinished()?;
@@ -33,7 +33,7 @@ pub(super) fn stats(path: &Path, json: bool) -> Result<Status, Trouble> {
         writeln!(out, "{} rules", rules.len())?;
         rules
             .iter()
-            .take(MOST_RULES)
+            .take(MAX_RULES)
             .try_for_each(|(rule, count)| writeln!(out, "{count:>9} {}", harmless(rule)))?;
         writeln!(out, "{} refused", refusals.len())?;
         refusals
@@ -43,7 +43,7 @@ pub(super) fn stats(path: &Path, json: bool) -> Result<Status, Trouble> {
     Ok(Status::Done)
 }
 
-fn tell(what: &str, count: u64, json: bool) -> Result<Status, Trouble> {
+fn tell(what: &str, count: u64, json: bool) -> Result<Status, CommandError> {
     console::print(|out| {
         if json { json_line(&json!({ what: count }), out) } else { writeln!(out, "{count} {what}") }
     })?;
@@ -72,7 +72,7 @@ fn is_gone(source: &str) -> bool {
 }
 
 /// Removes nothing unless every name is of one entry.
-pub(super) fn remove(path: &Path, removal: &Removal, json: bool) -> Result<Status, Trouble> {
+pub(super) fn remove(path: &Path, removal: &Removal, json: bool) -> Result<Status, CommandError> {
     let mut library = Library::open(path)?;
     let mut ids =
         removal.names.iter().map(|name| library.find(name, false)).collect::<Result<Vec<_>, _>>()?;
@@ -94,7 +94,7 @@ pub(super) fn remove(path: &Path, removal: &Removal, json: bool) -> Result<Statu
     tell("removed", library.remove(&ids)? as u64, json)
 }
 
-pub(super) fn merge(path: &Path, others: &[PathBuf], json: bool) -> Result<Status, Trouble> {
+pub(super) fn merge(path: &Path, others: &[PathBuf], json: bool) -> Result<Status, CommandError> {
     let open = |other: &PathBuf| Library::open(other).map_err(|error| Failure::of_file(other, error));
     others.iter().try_for_each(|other| open(other).map(drop))?;
     let (mut library, mut merged) = (Library::open_or_create(path)?, 0);

@@ -8,10 +8,10 @@ use crate::cli::meter::Meter;
 use crate::cli::options::{EngineOptions, PATTERN_HELP, TimeoutOption, positive_count};
 use crate::cli::outcome::{Failure, Outcome};
 use crate::cli::{console, input, output, splitting};
+use crate::picture::Viewport;
+use crate::picture::terminal::Glyphs;
+use crate::{BigInt, BigUint, Board, Bounds, Budget, Limits, Pattern, parse_count};
 use clap::Args;
-use lifequery::picture::Viewport;
-use lifequery::picture::terminal::Glyphs;
-use lifequery::{BigInt, BigUint, Board, Bounds, Budget, Limits, Pattern, parse_count};
 use num_integer::Integer;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -147,9 +147,9 @@ impl Options {
         let limits = searching.limits();
         let end =
             self.gens.clone().map_or_else(|| splitting::lifespan(&self.pattern, pattern, &limits), Ok)?;
-        let (bounds, is_finest) = ash::bounds_over(pattern, &end, &limits)?;
-        if !is_finest {
-            console::warn(&self.pattern, splitting::NOT_FINEST);
+        let (bounds, reason) = ash::bounds_over(pattern, &end, &limits)?;
+        if let Some(reason) = reason {
+            console::warn(&self.pattern, splitting::not_finest(reason));
         }
         Ok((bounds, end))
     }

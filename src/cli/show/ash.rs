@@ -1,7 +1,8 @@
 //! `--ash`: the part of the plane in which a pattern stays, without the ships that leave it.
 
-use lifequery::picture::united;
-use lifequery::{BigUint, Bounds, Fate, Limits, Part, Pattern, Simulation, Split, Stopped, objects};
+use crate::analysis::Reason;
+use crate::picture::united;
+use crate::{BigUint, Bounds, Fate, Limits, Part, Pattern, Simulation, Split, Stopped, objects};
 use num_traits::Zero;
 
 /// An animation is framed by this many generations after its first.
@@ -17,18 +18,18 @@ pub(super) fn bounds(split: &Split) -> Option<Bounds> {
     united(split.parts().filter(|part| !is_escaping(part)).filter_map(|part| part.pattern.bounds()))
 }
 
-/// The box of the ash over a run of `generations`, and whether every generation that was looked at could be split.
+/// The box of the ash over a run of `generations`, and the reason if some generation that was looked at could not be split.
 pub(super) fn bounds_over(
     pattern: &Pattern,
     generations: &BigUint,
     limits: &Limits,
-) -> Result<(Option<Bounds>, bool), Stopped> {
-    let (mut simulation, mut boxes, mut is_finest) = (Simulation::new(pattern, limits)?, Vec::new(), true);
+) -> Result<(Option<Bounds>, Option<Reason>), Stopped> {
+    let (mut simulation, mut boxes, mut reason) = (Simulation::new(pattern, limits)?, Vec::new(), None);
     for look in 0..=LOOKS {
         simulation.advance(&(pattern.generation() + generations * look / LOOKS - simulation.generation()))?;
         let split = objects(&simulation.pattern()?, limits);
-        is_finest &= split.is_finest();
+        reason = reason.or(split.reason());
         boxes.extend(bounds(&split));
     }
-    Ok((united(boxes), is_finest))
+    Ok((united(boxes), reason))
 }

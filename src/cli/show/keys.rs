@@ -2,9 +2,9 @@
 
 use crate::cli::options::offset;
 use crate::cli::signals;
+use crate::report::text::harmless;
+use crate::{BigInt, BigUint, parse_count};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use lifequery::report::text::harmless;
-use lifequery::{BigInt, BigUint, parse_count};
 use std::sync::mpsc::{Receiver, channel};
 
 pub(super) const HINT: &str = "? keys   space pause   . , step   g generation   c place   i o zoom   q quit";

@@ -12,9 +12,9 @@ mod scene;
 mod screen;
 mod size;
 
-use lifequery::picture::terminal::Glyphs;
-use lifequery::picture::{Picture, Viewport};
-use lifequery::{Budget, Limits, Pattern};
+use crate::picture::terminal::Glyphs;
+use crate::picture::{Picture, Viewport};
+use crate::{Budget, Limits, Pattern};
 use std::io::IsTerminal;
 
 /// A small pattern, cell for cell, if standard output is a terminal with room for it beside its facts.

@@ -2,9 +2,9 @@
 
 use crate::cli::console;
 use crate::cli::outcome::{Failure, Status};
-use lifequery::picture::{css, united};
-use lifequery::report::{json_line, text};
-use lifequery::{Bounds, Fate, Limits, Pattern, cell_periods, find_fate, run};
+use crate::picture::{css, united};
+use crate::report::{json_line, text};
+use crate::{Bounds, Fate, Limits, Pattern, cell_periods, find_fate, run};
 use num_traits::ToPrimitive;
 use std::io::{self, Write};
 use std::path::Path;

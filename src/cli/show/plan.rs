@@ -1,7 +1,7 @@
 //! What an animation is to show, whether it is played or recorded.
 
-use super::scene::{Course, Subject};
-use lifequery::{BigUint, Bounds, Fate, Limits, Pattern, find_fate};
+use super::scene::{MovingBox, Subject};
+use crate::{BigUint, Bounds, Fate, Limits, Pattern, find_fate};
 use num_traits::Zero;
 use std::time::Duration;
 
@@ -13,16 +13,18 @@ pub(super) struct Plan {
     pub end: Option<BigUint>,
     pub delay: Duration,
     pub window: Option<Bounds>,
-    pub course: Option<Course>,
+    pub course: Option<MovingBox>,
 }
 
 /// The pattern's course, if it has one, and whether the pattern itself repeats.
-pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Option<(Course, bool)> {
+pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Option<(MovingBox, bool)> {
     match find_fate(pattern, &limits.clone().with_timeout(Duration::from_secs(seconds))) {
         Fate::Cycle(cycle) => {
-            Some((Course { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
+            Some((MovingBox { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
         }
-        Fate::Emits(engine) => Some((Course { moved: [engine.dx, engine.dy], period: engine.period }, false)),
+        Fate::Emits(engine) => {
+            Some((MovingBox { moved: [engine.dx, engine.dy], period: engine.period }, false))
+        }
         _ => None,
     }
 }

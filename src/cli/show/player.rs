@@ -6,18 +6,18 @@ use super::scene::{Moment, Scene, Subject, figure, signed_figure};
 use super::screen::Screen;
 use crate::cli::outcome::{Outcome, Status};
 use crate::cli::{console, signals};
+use crate::picture::Viewport;
+use crate::picture::terminal::Glyphs;
+use crate::{BigInt, BigUint, Bounds, Budget, Stopped};
 use crossterm::style::Stylize;
-use lifequery::picture::Viewport;
-use lifequery::picture::terminal::Glyphs;
-use lifequery::{BigInt, BigUint, Bounds, Budget, Stopped};
 use num_traits::{CheckedSub, One};
 use std::io::{self, Write};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 /// Any faster, and the step doubles instead.
-const LEAST_DELAY: Duration = Duration::from_millis(25);
-const MOST_DELAY: Duration = Duration::from_secs(8);
+const MIN_DELAY: Duration = Duration::from_millis(25);
+const MAX_DELAY: Duration = Duration::from_secs(8);
 const SIGNAL_CHECK: Duration = Duration::from_millis(100);
 /// Life cannot run backwards, so going back means running again. A milestone is left this many steps before the goal.
 const MILESTONE_STEPS: u8 = 64;
@@ -137,11 +137,9 @@ impl Player {
                 self.seek(&earlier)?;
             }
             Order::GoToGeneration(goal) => self.seek(&goal.checked_sub(&first).unwrap_or_default())?,
-            Order::Faster if *delay / 2 >= LEAST_DELAY => *delay /= 2,
+            Order::Faster if *delay / 2 >= MIN_DELAY => *delay /= 2,
             Order::Faster => *step <<= 1,
-            Order::Slower if step.is_one() => {
-                *delay = (*delay * 2).clamp(LEAST_DELAY, MOST_DELAY.max(*delay))
-            }
+            Order::Slower if step.is_one() => *delay = (*delay * 2).clamp(MIN_DELAY, MAX_DELAY.max(*delay)),
             Order::Slower => *step >>= 1,
             Order::Pan(way) => self.pan(way),
             Order::GoToPlace(place) => self.centre_on(&place),
@@ -240,7 +238,7 @@ pub(super) fn play(mut plan: Plan, glyphs: Glyphs) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use lifequery::{Limits, Pattern, run};
+    use crate::{Limits, Pattern, run};
 
     #[test]
     fn going_back_and_forth_shows_the_right_generation_and_place() {
@@ -248,7 +246,7 @@ mod tests {
         let (subject, limits, end) =
             (Subject::Pattern(acorn.clone()), Limits::default(), Some(900u32.into()));
         let plan =
-            Plan { subject, limits, step: 2u8.into(), end, delay: MOST_DELAY, window: None, course: None };
+            Plan { subject, limits, step: 2u8.into(), end, delay: MAX_DELAY, window: None, course: None };
         let mut player = Player::new(plan, Glyphs::Braille);
         let go_to = |generation: u32| (Order::GoToGeneration(generation.into()), generation.min(900));
         let orders = [go_to(500), (Order::Back, 498), (Order::Back, 496), (Order::Forward, 498), go_to(1)];

@@ -2,20 +2,20 @@
 
 use super::plan::Plan;
 use super::scene::Scene;
+use crate::Bounds;
 use crate::cli::outcome::{Failure, Outcome, Status};
 use crate::cli::{console, output};
-use lifequery::Bounds;
-use lifequery::picture::terminal::Glyphs;
-use lifequery::picture::{Film, Viewport, united};
+use crate::picture::terminal::Glyphs;
+use crate::picture::{Film, Viewport, united};
 use std::io::Write;
 use std::path::Path;
 
-const MOST_FRAMES: u32 = 10_000;
+const MAX_FRAMES: u32 = 10_000;
 /// No plain frame has a longer side than this.
-const MOST_CHARACTERS: u32 = 200;
+const MAX_CHARACTERS: u32 = 200;
 
 impl Plan {
-    fn each_frame<E: From<lifequery::Stopped>>(
+    fn each_frame<E: From<crate::Stopped>>(
         &self,
         mut visit: impl FnMut(&Scene) -> Result<bool, E>,
     ) -> Result<(), E> {
@@ -33,14 +33,14 @@ impl Plan {
         self.each_frame(|scene| {
             all = united(scene.bounds(self.course.as_ref()).into_iter().chain(all.take()));
             frames += 1;
-            Ok::<bool, Failure>(frames < MOST_FRAMES)
+            Ok::<bool, Failure>(frames < MAX_FRAMES)
         })?;
         Ok(Viewport::fit(&all.unwrap_or_default(), [most - 2; 2]).padded(self.subject.margin()))
     }
 }
 
 pub(super) fn print(plan: &Plan) -> Outcome {
-    let view = plan.view(MOST_CHARACTERS)?;
+    let view = plan.view(MAX_CHARACTERS)?;
     plan.each_frame(|scene| {
         let lines = scene.picture(&view, plan.course.as_ref())?.lines(Glyphs::Plain, false)?;
         console::print(|out| writeln!(out, "{}\n{}\n", scene.caption(), lines.join("\n")))?;
@@ -50,10 +50,10 @@ pub(super) fn print(plan: &Plan) -> Outcome {
 }
 
 pub(super) fn film(plan: &Plan, size: u32, path: &Path) -> Outcome {
-    if plan.end.as_ref().is_none_or(|end| *end > &plan.step * (MOST_FRAMES - 1)) {
+    if plan.end.as_ref().is_none_or(|end| *end > &plan.step * (MAX_FRAMES - 1)) {
         return Err(Failure::of_file(
             path,
-            format_args!("a GIF may have {MOST_FRAMES} frames; raise --step or lower --gens"),
+            format_args!("a GIF may have {MAX_FRAMES} frames; raise --step or lower --gens"),
         ));
     }
     let (view, course) = (plan.view(size)?, plan.course.as_ref());

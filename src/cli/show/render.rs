@@ -9,11 +9,11 @@ use crate::cli::meter::Meter;
 use crate::cli::options::{EngineOptions, PATTERN_HELP, Timeout, timeout, window};
 use crate::cli::outcome::{Failure, Outcome, Status};
 use crate::cli::{console, input, output, signals, splitting};
+use crate::picture::{Labels, Picture, Viewport};
+use crate::report::parts::fate_in_words;
+use crate::report::sample::write_view;
+use crate::{BigUint, Bounds, Budget, Limits, Part, Pattern, Split, objects, parse_count};
 use clap::Args;
-use lifequery::picture::{Labels, Picture, Viewport};
-use lifequery::report::parts::fate_in_words;
-use lifequery::report::sample::write_view;
-use lifequery::{BigUint, Bounds, Budget, Limits, Part, Pattern, Split, objects, parse_count};
 use num_traits::Zero;
 use std::path::PathBuf;
 
@@ -77,8 +77,8 @@ impl Options {
     fn split(&self, pattern: &Pattern, budget: &Budget) -> Result<Split, Failure> {
         let split = objects(pattern, &self.searching(budget));
         budget.check().map_err(|stopped| Failure::of_limit(&self.pattern, stopped))?;
-        if !split.is_finest() {
-            console::warn(&self.pattern, splitting::NOT_FINEST);
+        if let Some(reason) = split.reason() {
+            console::warn(&self.pattern, splitting::not_finest(reason));
         }
         Ok(split)
     }
@@ -102,7 +102,7 @@ fn label(split: &Split, mut names: Names, view: &Viewport, scale: Scale) -> Labe
     };
     let labels = Labels::new(split.parts().filter_map(named), view, scale.pixels);
     let [outlined, named] = labels.counts();
-    if outlined == Labels::MOST_PARTS {
+    if outlined == Labels::MAX_PARTS {
         console::note(format_args!("only the first {outlined} parts are labelled; give a --window"));
     }
     if named < outlined {

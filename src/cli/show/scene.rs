@@ -1,8 +1,8 @@
 //! What an animation shows: a pattern or a board, at some point of its run.
 
-use lifequery::picture::{Picture, Viewport};
-use lifequery::report::text::{log2, roughly};
-use lifequery::{BigInt, BigUint, Board, Bounds, Budget, Limits, Pattern, Simulation, Stopped};
+use crate::picture::{Picture, Viewport};
+use crate::report::text::{log2, roughly};
+use crate::{BigInt, BigUint, Board, Bounds, Budget, Limits, Pattern, Simulation, Stopped};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
@@ -31,7 +31,7 @@ impl Subject {
 
 /// A ship's or a puffer's move in its period.
 #[derive(Clone)]
-pub struct Course {
+pub struct MovingBox {
     pub moved: [BigInt; 2],
     pub period: BigUint,
 }
@@ -98,7 +98,7 @@ impl Scene {
     }
 
     /// How far a view that follows `course` has moved. After whole periods that is exact.
-    pub fn drift(&self, course: Option<&Course>) -> [BigInt; 2] {
+    pub fn drift(&self, course: Option<&MovingBox>) -> [BigInt; 2] {
         let along = |moved: &BigInt, period: &BigUint| {
             (moved * BigInt::from(self.elapsed.clone())).div_floor(&period.clone().into())
         };
@@ -108,7 +108,7 @@ impl Scene {
     }
 
     /// As seen by a view that follows `course`.
-    pub fn bounds(&self, course: Option<&Course>) -> Option<Bounds> {
+    pub fn bounds(&self, course: Option<&MovingBox>) -> Option<Bounds> {
         let [dx, dy] = self.drift(course);
         match &self.subject {
             Subject::Pattern(pattern) => pattern.offset(-dx, -dy).bounds_with_walls(),
@@ -119,7 +119,7 @@ impl Scene {
         }
     }
 
-    pub fn picture(&self, view: &Viewport, course: Option<&Course>) -> Result<Picture<'_>, Stopped> {
+    pub fn picture(&self, view: &Viewport, course: Option<&MovingBox>) -> Result<Picture<'_>, Stopped> {
         match &self.subject {
             Subject::Pattern(pattern) => {
                 Picture::of_pattern(pattern, &view.moved(self.drift(course)), &self.budget)

@@ -1,15 +1,15 @@
 //! How large an image is, and which cells it shows.
 
 use crate::cli::outcome::Failure;
-use lifequery::picture::Viewport;
-use lifequery::{Bounds, parse_count};
+use crate::picture::Viewport;
+use crate::{Bounds, parse_count};
 use std::fmt;
 
 /// No image has a longer side than this.
-const MOST_PIXELS: u32 = 16_384;
+const MAX_PIXELS: u32 = 16_384;
 
 pub(super) fn pixels_parser() -> clap::builder::RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(16..=i64::from(MOST_PIXELS))
+    clap::value_parser!(u32).range(16..=i64::from(MAX_PIXELS))
 }
 
 /// A square of 2^`zoom_out` cells a side takes `pixels` pixels a side.
@@ -46,10 +46,10 @@ impl Scale {
     /// The view of `bounds` with a margin of some pixels.
     pub fn view(self, bounds: &Bounds, margin: u32) -> Result<Viewport, Failure> {
         let margin = margin.div_ceil(self.pixels);
-        let view = Viewport::at_scale(bounds, self.zoom_out, [MOST_PIXELS / self.pixels - 2 * margin; 2]);
+        let view = Viewport::at_scale(bounds, self.zoom_out, [MAX_PIXELS / self.pixels - 2 * margin; 2]);
         view.map(|view| view.padded(margin)).ok_or_else(|| {
             Failure::bad_input(format_args!(
-                "at this scale the picture is past the limit of {MOST_PIXELS} pixels a side; lower --scale or give a --window"
+                "at this scale the picture is past the limit of {MAX_PIXELS} pixels a side; lower --scale or give a --window"
             ))
         })
     }

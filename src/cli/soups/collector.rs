@@ -1,13 +1,13 @@
 //! Takes in the batches of a search in order, and keeps its checkpoint and its progress bar up to date.
 
-use crate::cli::lock::Lock;
 use crate::cli::meter::Meter;
 use crate::cli::options::CheckpointOptions;
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, input, output};
-use lifequery::report::text::remedy;
-use lifequery::soups::{Batch, Haul, HaulError, Span, summary};
-use lifequery::{Budget, Stopped};
+use crate::report::text::remedy;
+use crate::soups::{Batch, Haul, HaulError, Span, summary};
+use crate::storage::Lock;
+use crate::{Budget, Stopped};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -20,14 +20,14 @@ pub fn read_haul(path: &Path, budget: &Budget) -> Result<Haul, Failure> {
 }
 
 /// The checkpoint of a search.
-pub struct Keeper<'a> {
+pub struct SoupCheckpoint<'a> {
     path: &'a Path,
     interval: Duration,
     saved_at: Instant,
     _lock: Option<Lock>,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> SoupCheckpoint<'a> {
     /// Gives the empty `haul` what the checkpoint holds, which must be the first soups of `span`.
     pub fn open(
         options: &'a CheckpointOptions,
@@ -37,15 +37,15 @@ impl<'a> Keeper<'a> {
     ) -> Result<Option<Self>, Failure> {
         let Some(path) = options.checkpoint.as_deref() else { return Ok(None) };
         output::vet_place(path)?;
-        let mut keeper = Self {
+        let mut checkpoint = Self {
             path,
             interval: options.checkpoint_every,
             saved_at: Instant::now(),
-            _lock: Lock::on(path)?,
+            _lock: Lock::on(path).map_err(|error| Failure::of_checkpoint(path, error))?,
         };
         if !path.exists() {
             // This shows at once whether saving works.
-            return keeper.save(haul).map(|()| Some(keeper));
+            return checkpoint.save(haul).map(|()| Some(checkpoint));
         }
         let found = read_haul(path, budget)?;
         haul.vet_same_subject(&found).map_err(|error| Failure::of_file(path, error))?;
@@ -69,7 +69,7 @@ impl<'a> Keeper<'a> {
         }
         console::note(format_args!("{}: resuming after {} soups", path.display(), found.tally.soups));
         *haul = Haul { shard: haul.shard.take(), ..found };
-        Ok(Some(keeper))
+        Ok(Some(checkpoint))
     }
 
     fn save(&mut self, haul: &Haul) -> Result<(), Failure> {
@@ -79,43 +79,35 @@ impl<'a> Keeper<'a> {
 }
 
 pub struct Collector<'a> {
-    pub haul: Haul,
     /// The soups that this process has added.
-    done: Span,
-    keeper: Option<Keeper<'a>>,
+    count: u64,
+    checkpoint: Option<SoupCheckpoint<'a>>,
     meter: Meter,
     status: Status,
 }
 
 impl<'a> Collector<'a> {
-    /// The first batch begins where `span` does.
-    pub fn new(haul: Haul, span: &Span, keeper: Option<Keeper<'a>>, meter: Meter) -> Self {
-        Self { haul, done: Span { count: 0, ..span.clone() }, keeper, meter, status: Status::Done }
+    pub fn new(checkpoint: Option<SoupCheckpoint<'a>>, meter: Meter) -> Self {
+        Self { count: 0, checkpoint, meter, status: Status::Done }
     }
 
-    /// Returns the longest lifespan so far.
-    pub fn take(&mut self, Batch { tally, failures }: Batch<Failure>) -> u64 {
-        self.status = failures.into_iter().map(Failure::report).fold(self.status, Status::max);
-        summary::news(&self.haul, &tally).into_iter().for_each(console::note);
-        let span = Span { first: self.done.end(), count: tally.soups, ..self.done.clone() };
-        self.done.count += tally.soups;
-        self.haul.add(span, tally);
-        if let Some(keeper) =
-            self.keeper.as_mut().filter(|keeper| keeper.saved_at.elapsed() >= keeper.interval)
-        {
+    /// The batch is about to be added to `haul`.
+    pub fn hear(&mut self, haul: &Haul, Batch { tally, failures }: &mut Batch<Failure>) {
+        self.status = failures.drain(..).map(Failure::report).fold(self.status, Status::max);
+        summary::news(haul, tally).into_iter().for_each(console::note);
+        if let Some(checkpoint) = self.checkpoint.as_mut().filter(|it| it.saved_at.elapsed() >= it.interval) {
             // A save that fails costs no more than the time since the last one, so the search goes on.
-            keeper.save(&self.haul).unwrap_or_else(Failure::warn);
+            checkpoint.save(haul).unwrap_or_else(Failure::warn);
         }
-        self.meter.show_count(&self.done.count.into(), None);
-        self.haul.tally.lifespan_to_beat()
+        self.count += tally.soups;
+        self.meter.show_count(&self.count.into(), None);
     }
 
-    pub fn finish(mut self, stopped: Option<Stopped>) -> (Haul, Status) {
-        let unsaved =
-            self.keeper.as_mut().and_then(|keeper| keeper.save(&self.haul).err()).map(Failure::report);
+    pub fn finish(mut self, haul: &Haul, stopped: Option<Stopped>) -> Status {
+        let unsaved = self.checkpoint.as_mut().and_then(|it| it.save(haul).err()).map(Failure::report);
         if let Some(stopped) = stopped {
-            console::note(format_args!("stopped after {} soups: {}", self.haul.tally.soups, remedy(stopped)));
+            console::note(format_args!("stopped after {} soups: {}", haul.tally.soups, remedy(stopped)));
         }
-        (self.haul, unsaved.unwrap_or(stopped.map_or(self.status, |stopped| self.status.max(stopped.into()))))
+        unsaved.unwrap_or(stopped.map_or(self.status, |stopped| self.status.max(stopped.into())))
     }
 }

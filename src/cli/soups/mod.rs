@@ -7,11 +7,11 @@ use super::meter::Meter;
 use super::options::{CheckpointOptions, EngineOptions, TimeoutOption, shard};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output};
+use crate::library::sources::Shard;
+use crate::soups::{Haul, Searcher, SoupSymmetry, Span, summary};
+use crate::{Budget, parse_count};
 use clap::{ArgGroup, Args};
-use collector::{Collector, Keeper, read_haul};
-use lifequery::library::sources::Shard;
-use lifequery::soups::{Haul, Searcher, SoupSymmetry, Span, summary};
-use lifequery::{Budget, parse_count};
+use collector::{Collector, SoupCheckpoint, read_haul};
 use std::path::PathBuf;
 
 /// The flags that go only with `--seed`.
@@ -103,11 +103,16 @@ fn search_seed(options: &Options, seed: &str, budget: &Budget) -> Result<(Haul, 
     let whole = Span::new(seed, options.first.unwrap_or(0), options.count.unwrap_or(0));
     let span = options.shard.map_or(whole.clone(), |Shard { index, count }| whole.shard(index, count));
     let mut haul = Haul { shard: options.shard.map(|_| span.clone()), ..Haul::new(rule, Some(symmetry)) };
-    let keeper = Keeper::open(&options.saving, &mut haul, &span, budget)?;
+    let checkpoint = SoupCheckpoint::open(&options.saving, &mut haul, &span, budget)?;
     let left = Span::new(span.seed, span.first + haul.tally.soups, span.count - haul.tally.soups);
     let meter = options.engine.logging(Meter::for_soups(haul.tally.soups, Some(span.count)));
-    let collector = Collector::new(haul, &left, keeper, meter);
-    Ok(sources::search_span(collector, symmetry, &left, budget))
+    let mut collector = Collector::new(checkpoint, meter);
+    let status = super::signals::deferred(|| {
+        let stopped =
+            haul.search_span(symmetry, &left, budget, |haul, batch| collector.hear(haul, batch)).err();
+        collector.finish(&haul, stopped)
+    });
+    Ok((haul, status))
 }
 
 fn merge(paths: &[PathBuf], budget: &Budget) -> Result<Haul, Failure> {

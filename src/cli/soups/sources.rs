@@ -1,44 +1,19 @@
-//! Searches the soups of a seed, or the patterns of a file.
+//! Searches the patterns of a file.
 
 use super::collector::Collector;
+use crate::Budget;
 use crate::cli::input::Unread;
 use crate::cli::meter::Meter;
 use crate::cli::options::EngineOptions;
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{input, signals};
-use lifequery::report::Place;
-use lifequery::soups::{Batch, Haul, Searcher, SoupSymmetry, Span, deal};
-use lifequery::{Budget, Stopped};
+use crate::report::Place;
+use crate::soups::{Batch, Haul, Searcher, Span};
 use std::path::Path;
 use twox_hash::XxHash3_128;
 
 /// A file is known by so many of its first patterns, which a search that was stopped has most likely read too.
 const DIGEST_PATTERNS: usize = 64;
-
-/// `examine` adds one item to a batch.
-fn search<T: Send>(
-    mut collector: Collector,
-    items: impl Iterator<Item = T> + Send,
-    budget: &Budget,
-    examine: impl Fn(&mut Searcher, T, &mut Batch<Failure>) -> Result<(), Stopped> + Sync,
-) -> (Haul, Status) {
-    let (rule, to_beat) = (collector.haul.rule.clone(), collector.haul.tally.lifespan_to_beat());
-    let stopped = deal(items, &rule, to_beat, budget, examine, |batch| collector.take(batch)).err();
-    collector.finish(stopped)
-}
-
-pub fn search_span(
-    collector: Collector,
-    symmetry: SoupSymmetry,
-    span: &Span,
-    budget: &Budget,
-) -> (Haul, Status) {
-    signals::deferred(|| {
-        search(collector, span.first..span.end(), budget, |searcher, number, batch| {
-            searcher.add_soup(symmetry, &span.id(number), &mut batch.tally)
-        })
-    })
-}
 
 /// Without `--rule`, the first pattern that can be read decides the rule.
 pub fn search_file(path: &Path, engine: &EngineOptions, budget: &Budget) -> Result<(Haul, Status), Failure> {
@@ -65,7 +40,7 @@ pub fn search_file(path: &Path, engine: &EngineOptions, budget: &Budget) -> Resu
     let file = &*path.to_string_lossy();
     let span = Span::new(file, 0, 0);
     let meter = engine.logging(Meter::for_soups(0, None));
-    let collector = Collector::new(Haul::new(rule.clone(), None), &span, None, meter);
+    let (mut haul, mut collector) = (Haul::new(rule.clone(), None), Collector::new(None, meter));
     let examine = |searcher: &mut Searcher, piece: Result<Unread, Failure>, batch: &mut Batch<Failure>| {
         match piece
             .and_then(|unread| Ok((unread.read(budget)?.0, Place { file, line: Some(unread.piece.line()) })))
@@ -89,7 +64,12 @@ pub fn search_file(path: &Path, engine: &EngineOptions, budget: &Budget) -> Resu
             .filter(|_| count <= DIGEST_PATTERNS)
             .for_each(|unread| digest.write(unread.piece.text().trim().as_bytes()));
     });
-    let (mut haul, ending) = signals::deferred(|| search(collector, pieces, budget, examine));
+    let ending = signals::deferred(|| {
+        let stopped = haul
+            .search_items(pieces, &span, budget, examine, |haul, batch| collector.hear(haul, batch))
+            .err();
+        collector.finish(&haul, stopped)
+    });
     haul.spans.iter_mut().for_each(|span| span.digest = Some(format!("{:032x}", digest.finish_128())));
     Ok((haul, status.max(ending)))
 }

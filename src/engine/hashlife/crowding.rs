@@ -9,7 +9,7 @@ use std::time::Duration;
 const WINDOW: Duration = Duration::from_millis(20);
 /// A team is crowded if its threads had a core for less than this share of the window. A thread that waits
 /// for another spins, so its time counts.
-const LEAST_BUSY: f64 = 0.7;
+const MIN_BUSY: f64 = 0.7;
 /// A break lasts this many times what the try before it has lost.
 const BREAK_TO_LOSS: u32 = 8;
 /// While the crowd stays, breaks also double. None is longer than this, even after the process was suspended.
@@ -32,7 +32,7 @@ impl Crowding {
     pub fn record(&mut self, elapsed: Duration, busy: Duration, now: Duration) {
         (self.together, self.busy) = (self.together + elapsed, self.busy + busy);
         if self.together >= WINDOW {
-            let is_crowded = self.busy < self.together.mul_f64(LEAST_BUSY);
+            let is_crowded = self.busy < self.together.mul_f64(MIN_BUSY);
             let lost = self.together.saturating_sub(self.busy);
             let length = if is_crowded {
                 (2 * self.last_break).max(BREAK_TO_LOSS * lost).min(LONGEST_BREAK)

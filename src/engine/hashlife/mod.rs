@@ -89,7 +89,7 @@ impl Hashlife {
     /// The frames count from the start, since a deep tree fills the memory before the first review.
     fn prepare(&mut self, level: usize) {
         self.team.solvers.iter_mut().for_each(|solver| solver.prepare(level));
-        let least_bytes = self.team.solvers.len() * level * Solver::LEAST_FRAME_BYTES;
+        let least_bytes = self.team.solvers.len() * level * Solver::MIN_FRAME_BYTES;
         self.frame_memory.record(self.frame_memory.bytes().max(least_bytes));
     }
 

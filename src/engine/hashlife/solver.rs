@@ -138,7 +138,7 @@ pub(crate) struct Solver {
 
 impl Solver {
     /// What a frame takes once it has been used.
-    pub const LEAST_FRAME_BYTES: usize = size_of::<Frame>() + 6 * 32 + 48 * 4;
+    pub const MIN_FRAME_BYTES: usize = size_of::<Frame>() + 6 * 32 + 48 * 4;
 
     pub fn new(seat: usize) -> Self {
         Self { seat, level: IDLE, next_seat: seat, ..Self::default() }

@@ -31,7 +31,7 @@ use std::ops::Range;
 /// Tables of these capacities grow fourfold, because each growth pauses all threads.
 const QUICK_GROWTH: Range<usize> = 128..8192;
 /// A far future has thousands of tables, and growing them all fourfold would waste too much.
-const MOST_QUICK_LEVELS: usize = 64;
+const MAX_QUICK_LEVELS: usize = 64;
 /// The least that a level takes: its node table, its memos and their frames.
 const BYTES_PER_LEVEL: usize = 2048;
 
@@ -210,10 +210,10 @@ impl Heap {
 
     /// Advances the memos' clock about 32 times while their memory fills.
     pub fn age(&mut self) {
-        const LEAST_WORK_PER_EPOCH: u64 = 1 << 16;
+        const MIN_WORK_PER_EPOCH: u64 = 1 << 16;
         const BYTES_FILLED_PER_LOOKUP: u64 = 3;
         let since = self.budget.work() - self.work_at_epoch;
-        if since > LEAST_WORK_PER_EPOCH && since > self.limit_bytes() as u64 / BYTES_FILLED_PER_LOOKUP / 32 {
+        if since > MIN_WORK_PER_EPOCH && since > self.limit_bytes() as u64 / BYTES_FILLED_PER_LOOKUP / 32 {
             self.store.epoch = self.store.epoch.wrapping_add(1);
             self.work_at_epoch += since;
         }
@@ -283,7 +283,7 @@ impl Heap {
         let capacity = self.store.fill(table).1;
         // Close to the limit, doubling one table would starve the others.
         let is_ample = self.has_room(self.store.bytes() / 2);
-        let is_quick = QUICK_GROWTH.contains(&capacity) && self.store.top_level() <= MOST_QUICK_LEVELS;
+        let is_quick = QUICK_GROWTH.contains(&capacity) && self.store.top_level() <= MAX_QUICK_LEVELS;
         let factor = if is_quick { 4 } else { 2 };
         let sizes = [
             is_ample.then_some(factor * capacity),

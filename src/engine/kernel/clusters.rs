@@ -1,4 +1,4 @@
-//! Takes the cells of a dish apart, by flooding one window after another.
+//! Takes the cells of a fixed grid apart, by flooding one window after another.
 
 use super::patches::{BAND_HEIGHT, COLUMN_WIDTH, Patches, lanes, lanes_with, ones};
 use super::tile::{COLUMNS, MARGIN};

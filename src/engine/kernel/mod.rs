@@ -1,12 +1,11 @@
 //! Steps cells in vector registers. One source serves every instruction set.
 //!
 //! A `Logic` for each kind of rule steps a `Window`. The squares of the quadtree engines, the tiles of the
-//! tiled engine and the patches of a dish are all copied into windows, a few at a time.
+//! tiled engine and the patches of a fixed grid are all copied into windows, a few at a time.
 
 mod batch;
 mod bits;
 mod burst;
-#[cfg(feature = "reports")]
 mod clusters;
 mod history;
 mod life;
@@ -25,7 +24,6 @@ pub(super) use burst::{Burst, KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
 pub(super) use square::Drifts;
 pub(super) use tile::{Around, TILE_GENERATIONS, TILE_SIDE, Tile, WAYS};
 
-#[cfg(feature = "reports")]
 use crate::pattern::Point;
 use crate::pattern::node::Leaf;
 use crate::pattern::{Rule, Table};
@@ -144,7 +142,6 @@ impl Kernel {
     }
 
     /// See `clusters::take_all`.
-    #[cfg(feature = "reports")]
     pub fn take_clusters(&self, envelope: &mut Patches, phase: &Patches, visit: impl FnMut(Vec<Point>)) {
         dispatch!(self.instructions, simd => clusters::take_all(simd, envelope, phase, visit));
     }

@@ -1,4 +1,4 @@
-//! The cells of a dish, in a fixed grid of *patches*: 24 cells of a *column* by the 4 rows of a *band*.
+//! The cells of a fixed grid, in a fixed grid of *patches*: 24 cells of a *column* by the 4 rows of a *band*.
 //!
 //! A window can start at any band, so it fits closely around the patches that are due.
 

@@ -189,7 +189,7 @@ impl Race {
     }
 
     fn streamlife_trial(&self, survey: &impl Survey) -> Option<f64> {
-        const LEAST_CROSSINGS: f64 = 0.25;
+        const MIN_CROSSINGS: f64 = 0.25;
         /// A trial needs time to fill its memo, but seldom more than the end of this range.
         const SECONDS: std::ops::Range<f64> = 0.03..10.0;
         /// A lost trial leaves nothing behind, so the rest of the run must be this many times as long.
@@ -202,7 +202,7 @@ impl Race {
         let cost = if survey.is_memory_tight() { 4.0 * seconds } else { seconds };
         let is_cheap = is_open || RUN_TO_TRIAL * cost < survey.generations_left() / self.leading_rate;
         let is_due = self.leader == Engine::Hashlife && seconds >= SECONDS.start;
-        (is_due && is_cheap && survey.share_of_crossings() >= LEAST_CROSSINGS).then_some(seconds)
+        (is_due && is_cheap && survey.share_of_crossings() >= MIN_CROSSINGS).then_some(seconds)
     }
 
     /// The tiles get a trial if they would keep up with the leader even if none of them could be skipped.
@@ -211,7 +211,7 @@ impl Race {
         const CONVERSION_SECONDS: f64 = 0.5e-6;
         /// Hashlife passes what it learns on to other states that go the same way, which tiles cannot. That
         /// outweighs their speed at first, unless there are more blocks than this.
-        const MOST_SHARED_BLOCKS: f64 = 8192.0;
+        const MAX_SHARED_BLOCKS: f64 = 8192.0;
         let (left, block_seconds) = (survey.generations_left(), survey.block_seconds());
         let seconds_per_block = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * block_seconds;
         // One conversion serves a whole jump, which is some multiple of the time so far.
@@ -225,6 +225,6 @@ impl Race {
         }
         let is_shared = survey.purpose() != Purpose::Run && self.elapsed_seconds < SETTLED_SECONDS;
         let blocks = survey.count_blocks(most_blocks)?;
-        (!is_shared || blocks > MOST_SHARED_BLOCKS).then_some(self.elapsed_seconds / 4.0)
+        (!is_shared || blocks > MAX_SHARED_BLOCKS).then_some(self.elapsed_seconds / 4.0)
     }
 }

@@ -18,7 +18,7 @@ const SECOND_LAYER_DRIFTS: Drifts = 0xf0;
 /// `Motion` may learn this many facts from one batch.
 const FACTS_PER_BATCH: usize = 1 << 18;
 /// `Motion` numbers its lists with 32 bits, which it cannot outgrow in this much memory.
-const MOST_MOTION_BYTES: u64 = 1 << 35;
+const MAX_MOTION_BYTES: u64 = 1 << 35;
 
 /// All that StreamLife remembers. A collection drops it, and so ends the jump in progress.
 struct Knowledge {
@@ -165,8 +165,8 @@ impl<'a> Flow<'a> {
         self.workspace.check(Default::default)?;
         // `Motion` grows first and is measured afterwards, so it needs room ahead.
         let Knowledge { motion, motion_memory, .. } = self.knowledge();
-        let fits = (motion.bytes() as u64) < MOST_MOTION_BYTES
-            && motion_memory.cover(motion.bytes() * 3 / 2).is_ok();
+        let fits =
+            (motion.bytes() as u64) < MAX_MOTION_BYTES && motion_memory.cover(motion.bytes() * 3 / 2).is_ok();
         self.require(fits)?;
         if self.allowance.is_spent(&self.workspace.budget) {
             Err(Halt::GaveUp { progress_log2: 0.0 })

@@ -16,7 +16,7 @@ use std::ops::Range;
 /// For each axis of `Drifts`, the factors of x and y in a cell's lane.
 const LANE_FACTORS: [[i64; 2]; 4] = [[1, -1], [1, 0], [1, 1], [0, 1]];
 /// A node with more separate streams than this counts as one wide stream.
-const MOST_STREAMS: usize = 64;
+const MAX_STREAMS: usize = 64;
 const KNOWN: u16 = 1 << 8;
 
 /// The first and the last lane of a stream of ships, counted from a square's corner.
@@ -173,7 +173,7 @@ impl Tracker<'_> {
         // No stream of the other layer could pass through a narrower gap.
         let least_gap = 2 * clearance(axis);
         join_streams(streams, least_gap);
-        if streams.len() > MOST_STREAMS {
+        if streams.len() > MAX_STREAMS {
             join_streams(streams, i64::MAX);
         }
     }

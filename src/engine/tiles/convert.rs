@@ -1,7 +1,7 @@
 //! From a quadtree to a field of tiles, and back.
 
 use super::field::{Field, Place};
-use super::passes::MOST_PASSES;
+use super::passes::MAX_PASSES;
 use crate::budget::{Reservation, Stopped};
 use crate::engine::advance::{Halt, Workspace};
 use crate::engine::heap::{Heap, Store};
@@ -13,7 +13,7 @@ use num_bigint::BigInt;
 /// Places have 32 bits and count leaves, so a field is a square of this level.
 const FIELD_LEVEL: usize = 32 + LEAF_LEVEL;
 /// A pattern starts 2^this leaves from the field's edges, and is no wider than that.
-const MARGIN_LOG2: usize = MOST_PASSES.ilog2() as usize;
+const MARGIN_LOG2: usize = MAX_PASSES.ilog2() as usize;
 
 /// The trimmed layers, unless they are too wide for a field.
 fn narrow_layers(store: &Store, state: &State) -> Option<[Square; 2]> {
@@ -47,14 +47,14 @@ pub(in crate::engine) fn count_blocks(store: &Store, state: &State, most: f64) -
 }
 
 /// A state that is spread out as tiles.
-pub(super) struct Spread {
+pub(super) struct TiledState {
     pub field: Field,
     /// Where the field's top-left cell is.
     pub corner: [BigInt; 2],
     memory: Reservation,
 }
 
-impl Spread {
+impl TiledState {
     pub fn new(workspace: &mut Workspace, state: &State) -> Result<Self, Halt> {
         let Workspace { heap, budget, .. } = workspace;
         let most = heap.limit_bytes() / Field::BYTES_PER_BLOCK;

@@ -19,7 +19,7 @@ type Block = [Tile; 4];
 
 const LEAVES_ACROSS: u32 = (2 * TILE_SIDE / LEAF_SIDE) as u32;
 /// In a large pass, a thread that is held up leaves its later batches to the others.
-const MOST_BATCH_TILES: usize = 8192;
+const MAX_BATCH_TILES: usize = 8192;
 
 /// The position along the curve that visits a quadtree's squares in order.
 fn z_order([x, y]: Place) -> u64 {
@@ -259,7 +259,7 @@ impl Field {
         let (before, after) = (before.as_flattened(), after.as_flattened_mut());
         let batch = TileBatch { burst, before, around, due_next, due, first: 0, after };
         // Equal shares keep each tile on one thread, and so in its cache, from pass to pass.
-        let share = if threads == 1 { due.len() } else { due.len().div_ceil(threads).min(MOST_BATCH_TILES) };
+        let share = if threads == 1 { due.len() } else { due.len().div_ceil(threads).min(MAX_BATCH_TILES) };
         self.lonely = step_in_shares(kernel, batch, share);
         // Waking a missing neighbour woke the empty tile.
         due_next[0] = false.into();

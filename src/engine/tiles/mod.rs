@@ -16,7 +16,7 @@ use super::threads::with_threads_awake;
 use crate::budget::Stopped;
 use border::Border;
 use bytemuck::Zeroable;
-use convert::Spread;
+use convert::TiledState;
 use field::Field;
 use passes::Passes;
 use std::sync::atomic::AtomicBool;
@@ -36,7 +36,7 @@ pub(super) struct Tiles;
 impl Advance for Tiles {
     fn jump(&mut self, workspace: &mut Workspace, order: &Order) -> Result<State, Halt> {
         let started = workspace.budget.now();
-        let mut spread = Spread::new(workspace, order.start)?;
+        let mut spread = TiledState::new(workspace, order.start)?;
         let grain = workspace.rule.grain();
         let border = workspace.rule.grid.map(|grid| Border::new(grid, grain, &spread.corner));
         let time =
@@ -62,7 +62,7 @@ impl Advance for Tiles {
 /// Takes the passes. It ends early if the field outgrows the memory.
 fn run(
     workspace: &mut Workspace,
-    spread: &mut Spread,
+    spread: &mut TiledState,
     border: Option<Border>,
     passes: &mut Passes,
     starts_odd: bool,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// This is too few passes for anything to cross the margin of a field.
-pub(super) const MOST_PASSES: u32 = 1 << 30;
+pub(super) const MAX_PASSES: u32 = 1 << 30;
 
 pub(super) struct Passes {
     /// The generations of a first, shorter pass, if there is one.
@@ -18,9 +18,9 @@ pub(super) struct Passes {
 impl Passes {
     /// `low_bits` are those of the generations that remain, of which there is at least one.
     pub fn new(low_bits: u64, pass_generations: u8, deadline: Duration) -> Self {
-        let passes = (low_bits / u64::from(pass_generations) % u64::from(MOST_PASSES)) as u32;
+        let passes = (low_bits / u64::from(pass_generations) % u64::from(MAX_PASSES)) as u32;
         let odd_generations = (low_bits % u64::from(pass_generations)) as u8;
-        let passes_left = if passes == 0 && odd_generations == 0 { MOST_PASSES } else { passes };
+        let passes_left = if passes == 0 && odd_generations == 0 { MAX_PASSES } else { passes };
         Self { odd_generations, pass_generations, passes_left, passes_done: 0, generations_done: 0, deadline }
     }
 

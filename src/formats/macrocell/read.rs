@@ -4,7 +4,7 @@ use super::blocks::{BLOCK_LEVEL, Block, block_of_cell, leaf_of, root_corner};
 use crate::budget::{Budget, Reservation, Stopped};
 use crate::formats::error::{Excerpt, Fault, Problem, ReadError, Warning, count_line_ends};
 use crate::formats::heading::{Heading, known_state, split_tag};
-use crate::formats::text::{Text, Toll};
+use crate::formats::text::{Text, WorkCounter};
 use crate::pattern::node::{BRANCH_LEVEL, LEAF_LEVEL, NodeId, Nodes, Square};
 use crate::pattern::{Builder, Grain, MAX_LEVEL, Pattern, Rule};
 use nom::Offset;
@@ -62,9 +62,9 @@ impl Reader {
 
     /// Takes the next lines of the file.
     pub fn read(&mut self, excerpt: Excerpt) -> Result<(), ReadError> {
-        let toll = Toll::new(&self.heading.budget);
+        let counter = WorkCounter::new(&self.heading.budget);
         let (mut line_number, mut counted) = (excerpt.lines_before + 1, 0);
-        for line in (Text { all: excerpt.text, toll: &toll }).filled_lines() {
+        for line in (Text { all: excerpt.text, counter: &counter }).filled_lines() {
             let (start, end) = (excerpt.text.offset(line), excerpt.text.offset(line) + line.len());
             line_number += match &excerpt.text.as_bytes()[counted..start] {
                 b"\n" => 1,
@@ -73,7 +73,7 @@ impl Reader {
             counted = end;
             self.read_line(line, line_number).map_err(|fault| fault.locate_in(excerpt))?;
         }
-        Ok(toll.outcome()?)
+        Ok(counter.outcome()?)
     }
 
     fn read_line<'a>(&mut self, line: &'a str, line_number: usize) -> Result<(), Fault<'a>> {

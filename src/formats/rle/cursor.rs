@@ -5,7 +5,7 @@ use crate::budget::{Budget, Stopped};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::heading::{Heading, known_state};
 use crate::formats::sizes::MAX_SIDE;
-use crate::formats::text::Toll;
+use crate::formats::text::WorkCounter;
 use crate::pattern::{Grain, Pattern, Raster, Tree};
 use nom::bytes::complete::take_while;
 use nom::character::complete::anychar;
@@ -77,9 +77,13 @@ impl Cursor {
     }
 
     /// Returns the text after the `!`, if this line has it.
-    pub fn read_line<'a>(&mut self, line: &'a str, toll: &Toll) -> Result<Option<&'a str>, Fault<'a>> {
+    pub fn read_line<'a>(
+        &mut self,
+        line: &'a str,
+        counter: &WorkCounter,
+    ) -> Result<Option<&'a str>, Fault<'a>> {
         let (mut input, is_rle) = (line.as_bytes(), self.dialect == Dialect::Rle);
-        while toll.pay() {
+        while counter.pay() {
             if is_rle && !self.is_inside_run() && self.x < MAX_SIDE / 2 {
                 input = self.plain.read(input, &mut self.x, self.y, &mut self.planes[0])?;
             }

@@ -7,9 +7,9 @@ use crate::pattern::Raster;
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 const BLOCK: usize = 64;
-const MOST_DIGITS: usize = 8;
+const MAX_DIGITS: usize = 8;
 /// In one call, so that a byte can count the pieces and the caller can look at its limits.
-const MOST_BLOCKS: usize = 3;
+const MAX_BLOCKS: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Position {
@@ -46,10 +46,10 @@ impl PlainRuns {
 
     #[inline(always)]
     fn read_blocks<S: Simd>(&mut self, simd: S, input: &[u8], mut position: Position) -> Position {
-        for _ in 0..MOST_BLOCKS {
+        for _ in 0..MAX_BLOCKS {
             let block_end = position.bytes + BLOCK;
             self.read_block(simd, &input[position.bytes..], &mut position);
-            if input.len() <= block_end || position.bytes + MOST_DIGITS < block_end {
+            if input.len() <= block_end || position.bytes + MAX_DIGITS < block_end {
                 break;
             }
         }
@@ -58,12 +58,12 @@ impl PlainRuns {
 
     #[inline(always)]
     fn read_block<S: Simd>(&mut self, simd: S, input: &[u8], position: &mut Position) {
-        let mut padded = [0; MOST_DIGITS + BLOCK];
+        let mut padded = [0; MAX_DIGITS + BLOCK];
         match input.first_chunk::<BLOCK>() {
-            Some(block) => padded[MOST_DIGITS..].copy_from_slice(block),
-            None => padded[MOST_DIGITS..][..input.len()].copy_from_slice(input),
+            Some(block) => padded[MAX_DIGITS..].copy_from_slice(block),
+            None => padded[MAX_DIGITS..][..input.len()].copy_from_slice(input),
         }
-        let bytes = u8x64::from_slice(simd, &padded[MOST_DIGITS..]);
+        let bytes = u8x64::from_slice(simd, &padded[MAX_DIGITS..]);
         let (digits, live) = ((bytes - b'0').simd_lt(10).to_bitmask(), bytes.simd_eq(b'o').to_bitmask());
         let letters = live | bytes.simd_eq(b'b').to_bitmask();
         let plain = low_bits((digits | letters).trailing_ones());
@@ -79,7 +79,7 @@ impl PlainRuns {
             let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
             let last_bytes = *padded[end as usize..].first_chunk().expect("the padding comes before it");
             let (run, is_live) = (number(last_bytes, end - start), live >> end & 1 == 1);
-            if (end - start > MOST_DIGITS as u32) | (run == 0) | (is_live & (run >= BLOCK as u64)) {
+            if (end - start > MAX_DIGITS as u32) | (run == 0) | (is_live & (run >= BLOCK as u64)) {
                 break;
             }
             add((start - taken).into(), (live & low_bits(start)) >> taken);
@@ -99,7 +99,7 @@ fn low_bits(count: u32) -> u64 {
 
 /// The value of the last `digits` of `bytes`. Each multiplication joins neighbouring groups of digits.
 #[inline(always)]
-fn number(bytes: [u8; MOST_DIGITS], digits: u32) -> u64 {
+fn number(bytes: [u8; MAX_DIGITS], digits: u32) -> u64 {
     let ones = u64::from_le_bytes(bytes)
         & 0x0f0f_0f0f_0f0f_0f0f
         & u64::MAX.wrapping_shl(digits.wrapping_neg().wrapping_mul(8));

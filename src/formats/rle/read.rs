@@ -37,7 +37,7 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     while let Some(line) = lines.next() {
         if let Some(note) = line.strip_prefix('#') {
             heading.add_comment_line(note)?;
-        } else if let Some(rest) = cursor.read_line(line, text.toll)? {
+        } else if let Some(rest) = cursor.read_line(line, text.counter)? {
             let has_rule = heading.rule().embedded_text().is_some();
             let notes = lines.take_while(|line| !has_rule || !line.starts_with(RULE));
             for line in std::iter::once(rest.trim()).chain(notes).filter(|line| !line.is_empty()) {

@@ -10,7 +10,7 @@ use crate::pattern::diagram::{Diagram, Link, Node};
 use ahash::AHashMap;
 
 /// A rule may take this many steps to build, which is about a second. A step makes or finds one node.
-pub(super) const MOST_STEPS: u64 = 1 << 23;
+pub(super) const MAX_STEPS: u64 = 1 << 23;
 const STEPS_PER_PAYMENT: u64 = 1024;
 /// What a remembered merge takes, at the moment when its map doubles.
 const BYTES_PER_MERGE: usize = 48;
@@ -61,8 +61,8 @@ impl Builder {
 
     /// Refuses work that is sure to pass the limit.
     pub fn afford(&self, steps: u64) -> Result<(), Problem> {
-        if self.steps.saturating_add(steps) > MOST_STEPS {
-            Err(Problem::TableTooLarge(MOST_STEPS))
+        if self.steps.saturating_add(steps) > MAX_STEPS {
+            Err(Problem::TableTooLarge(MAX_STEPS))
         } else {
             Ok(())
         }

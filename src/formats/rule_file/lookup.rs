@@ -10,7 +10,7 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 
 /// A rule table, and the warnings about its text.
 type Found = (Arc<RuleFile>, Vec<Warning>);
@@ -51,10 +51,10 @@ fn find_table<'a>(
     }
     let read = |path: &Path| {
         let mut source = Source::open(File::open(path).map_err(Problem::Io)?, budget)?;
-        while source.pending().len() <= MOST_BYTES && source.fill()? {}
+        while source.pending().len() <= MAX_BYTES && source.fill()? {}
         let passage = source.take(source.pending().len())?;
         // A file of colours or icons alone leaves the transitions to a later one.
-        let text = Some(passage.excerpt()).filter(|it| has_table(it.text) || it.text.len() > MOST_BYTES);
+        let text = Some(passage.excerpt()).filter(|it| has_table(it.text) || it.text.len() > MAX_BYTES);
         text.map(|text| read_apart(name, path, text, false, options, budget)).transpose()
     };
     let mut tables =
@@ -95,8 +95,8 @@ fn read_text<'a>(
     options: &ReadOptions,
     budget: &Budget,
 ) -> Result<Arc<RuleFile>, Fault<'a>> {
-    if text.len() > MOST_BYTES {
-        return Err(Problem::TooLarge { limit_bytes: MOST_BYTES }.into());
+    if text.len() > MAX_BYTES {
+        return Err(Problem::TooLarge { limit_bytes: MAX_BYTES }.into());
     }
     let kept_text = named(text, name);
     let last_rule = || options.last_rule.lock().unwrap_or_else(PoisonError::into_inner);

@@ -31,7 +31,6 @@ pub(crate) struct RuleFile {
     pub highest_state: u8,
     pub diagram: Diagram,
     /// What the file gives for each state.
-    #[cfg_attr(not(feature = "reports"), allow(dead_code, reason = "only pictures have colours"))]
     pub colours: Vec<Option<Colour>>,
     /// How each faulty line was read, after its distance in lines from the `@TABLE` heading.
     pub remarks: Vec<(usize, &'static str)>,

@@ -78,8 +78,7 @@ impl Rule {
     }
 
     /// The name of the rule table that `text` stands for, if there is such a table. A name is never a path.
-    #[doc(hidden)]
-    pub fn table_name_in(text: &str) -> Option<&str> {
+    pub(crate) fn table_name_in(text: &str) -> Option<&str> {
         let is_unfit = |c: char| matches!(c, '/' | '\\') || c.is_control() || c.is_whitespace();
         let name = Some(without_grid(text)).filter(|name| !name.is_empty() && !name.contains(is_unfit))?;
         (!names::is_reserved(name)).then_some(name)

@@ -119,8 +119,7 @@ impl Rule {
     }
 
     /// What the rule has that keeps its patterns from being split into parts, in words.
-    #[doc(hidden)]
-    pub fn obstacle_to_parts(&self) -> Option<&'static str> {
+    pub(crate) fn obstacle_to_parts(&self) -> Option<&'static str> {
         match self.family {
             Family::TwoStates if self.has_b0() => Some("B0"),
             Family::TwoStates => self.grid.map(|_| "a bounded grid"),
@@ -159,8 +158,7 @@ impl Rule {
     }
 
     /// Whether every cell is live or dead. That is not so with [states](Self::states) or with walls.
-    #[doc(hidden)]
-    pub fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.family == Family::TwoStates
     }
 

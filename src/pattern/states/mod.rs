@@ -48,8 +48,7 @@ impl Pattern {
     }
 
     /// Like [`bounds`](Self::bounds), but the box also holds the walls of a History or Super pattern.
-    #[doc(hidden)]
-    pub fn bounds_with_walls(&self) -> Option<Bounds> {
+    pub(crate) fn bounds_with_walls(&self) -> Option<Bounds> {
         let extent = self.dot_tree().extent()?;
         Some(self.bounds_of(extent.map(|ends| ends.map(|dot| dot >> self.grain().log2()))))
     }

@@ -51,7 +51,6 @@ proptest! {
         prop_assert_eq!(cells(&p.crop(&window, limits).unwrap()), kept(&a, |cell| (x..x + 21).contains(&cell.0) && (y..y + 30).contains(&cell.1)));
     }
 
-    #[cfg(feature = "reports")]
     #[test]
     fn a_pixel_has_its_lowest_state((highest, soup, _) in soups(), zoom_out in 0..6u32) {
         let pattern = pattern(&soup, highest);

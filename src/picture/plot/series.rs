@@ -6,7 +6,7 @@ use crate::{BigUint, Pattern, Simulation, Stopped};
 use num_traits::{CheckedSub, One};
 
 /// With this many bands, they are gathered into a quarter as many.
-const MOST_BANDS: u32 = 1 << 14;
+const MAX_BANDS: u32 = 1 << 14;
 /// A survey may take as much work as the run has taken since the last one, and this much more.
 const SURVEY_WORK: u64 = 1 << 17;
 /// A survey begins with this many single generations, and then takes as many longer steps.
@@ -81,8 +81,8 @@ impl Series {
     fn push(&mut self, generation: &BigUint, [population, width, height]: [&BigUint; 3]) {
         let elapsed = generation.checked_sub(&self.first).unwrap_or_default();
         self.bands.push([&elapsed, population, width, height].map(|count| [log2(count); 2]));
-        if self.bands.len() == MOST_BANDS as usize {
-            self.bands = self.gathered(MOST_BANDS / 4);
+        if self.bands.len() == MAX_BANDS as usize {
+            self.bands = self.gathered(MAX_BANDS / 4);
         }
     }
 
@@ -138,11 +138,11 @@ mod tests {
     #[test]
     fn a_single_spike_outlasts_any_number_of_rows() {
         let mut series = Series::new(BigUint::ZERO, false);
-        for generation in 0..5 * MOST_BANDS {
+        for generation in 0..5 * MAX_BANDS {
             let population = BigUint::from(if generation == 1001 { 900u32 } else { 5 });
             series.recall(&generation.into(), [&population; 3]);
         }
-        assert!(series.bands.len() < MOST_BANDS as usize);
+        assert!(series.bands.len() < MAX_BANDS as usize);
         assert_eq!(Vec::from_iter(series.gathered(2).iter().map(populations)), [[5, 900], [5, 5]]);
     }
 }

@@ -67,6 +67,7 @@ class Fate(Result):
     growth_fraction: str | None
     engines: list[dict[str, int]] | None
     regular_from: int | None
+    proved_by: str | None
 
 
 class Identity(Fate):
@@ -117,6 +118,7 @@ class Identity(Fate):
     growth_per_period: float | None
     growth_exponent_estimate: float | None
     left_out: list[str]
+    left_out_reasons: list[str] | None
 
 
 class Part(Fate):

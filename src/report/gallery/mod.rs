@@ -72,7 +72,7 @@ pub fn write_card(card: &Card, out: &mut impl Write) -> io::Result<()> {
     let Card { facts, comments, picture, rle, downloads } = card;
     let place = facts.place().to_string();
     let title = facts.name.as_ref().unwrap_or(&place);
-    writeln!(out, r#"<article data-fate="{}">"#, attribute(&facts.fate.fate))?;
+    writeln!(out, r#"<article data-fate="{}">"#, facts.fate.fate)?;
     writeln!(out, "<h2>{}</h2>", text(title))?;
     if let Some(link) = picture {
         writeln!(out, r#"<img src="{}" alt="{}" loading="lazy">"#, attribute(link), attribute(title))?;

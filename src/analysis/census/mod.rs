@@ -1,0 +1,18 @@
+//! Takes periodic parts apart into objects, names them, and counts them.
+
+mod apgcode;
+mod cache;
+mod counts;
+mod islands;
+mod names;
+mod partition;
+
+pub(super) use apgcode::{Canonical, EMPTY, orientations};
+pub(crate) use cache::CensusCache;
+pub(super) use cache::Kind;
+pub(super) use counts::Census;
+pub use counts::Object;
+pub(super) use islands::{clusters, split_objects};
+#[cfg(test)]
+pub(super) use names::NAMES;
+pub(crate) use names::name_in;

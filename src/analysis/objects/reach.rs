@@ -1,0 +1,109 @@
+//! Shows that two parts which spread for ever stay on their own sides of a line.
+
+use crate::analysis::cells::{list, view};
+use crate::analysis::cycles::lcm_up_to;
+use crate::analysis::fate::Cycle;
+use crate::analysis::periodic::{Ash, afford};
+use crate::analysis::proof::Proof;
+use crate::analysis::reason::Reason;
+use crate::analysis::search::Analysis;
+use crate::pattern::Point;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_rational::Ratio;
+use num_traits::ToPrimitive;
+
+/// The normals of the lines that are tried. Opposite ones are four places apart.
+const WAYS: [[i64; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+/// From generation `from` on, all that a part does in one `span` of generations it does again in the next, at places that have
+/// made one of `moves` in each `lap`, or that lie between those.
+pub(super) struct Motion {
+    pub from: i64,
+    span: i64,
+    lap: i64,
+    moves: Vec<Point>,
+}
+
+impl Motion {
+    pub fn of(analysis: &mut Analysis) -> Result<Self, Reason> {
+        let small = |count: &BigUint| count.to_i64().filter(|&count| count < 1 << 30).ok_or(Reason::Cap);
+        let Analysis { proof, universe, origin, .. } = analysis;
+        let (from, lap, moves) = match proof {
+            Proof::Linear(linear) => {
+                let (forecast, mut laps) = (&linear.forecast, linear.forecast.horizon());
+                // A forecast that was proved from afar may start to hold later than its own horizon.
+                while forecast.generation(&laps) < linear.holds_from {
+                    let state = universe.advance(origin, &forecast.generation(&laps))?;
+                    if forecast.holds_at(universe, &state, &laps)? {
+                        break;
+                    }
+                    laps *= 2;
+                }
+                // By the horizon, whatever was there at the start has passed all that it will ever pass. What meets later was made
+                // by the engine, and meets as its like did some laps before. Twice as long leaves room for those laps.
+                let repeat = forecast.laps_to_repeat().ok_or(Reason::Cap)?;
+                let from = forecast.generation(&(2 * (laps + repeat))).to_i64().ok_or(Reason::Cap)?;
+                return Ok(Self {
+                    from,
+                    span: (repeat + 1) * forecast.lap,
+                    lap: forecast.lap,
+                    moves: forecast.moves(),
+                });
+            }
+            Proof::Death(at) => (small(at)?, 1, Vec::new()),
+            Proof::Cycle(Cycle { start, period, dx, dy }) => {
+                (small(start)?, small(period)?, Vec::from_iter(Point::from_big([dx, dy])))
+            }
+            Proof::Ash(Ash { parts, from, .. }) => {
+                let lap = lcm_up_to(parts.iter().map(|part| part.period), 1 << 30).ok_or(Reason::Cap)?;
+                (
+                    *from,
+                    lap.cast_signed(),
+                    parts.iter().map(|part| part.moved * (lap / part.period).cast_signed()).collect(),
+                )
+            }
+            _ => return Err(Reason::Cap),
+        };
+        Ok(Self { from, span: lap, lap, moves })
+    }
+
+    /// How far the part reaches from generation `first` on, which is not before `from`.
+    pub fn reach(
+        &self,
+        Analysis { universe, origin, .. }: &mut Analysis,
+        first: i64,
+    ) -> Result<Reach, Reason> {
+        let along = |[x, y]: [i64; 2], cell: &Point| i128::from(x * cell.x + y * cell.y);
+        let paces = WAYS.map(|way| self.moves.iter().map(|moved| along(way, moved)).max().unwrap_or(0));
+        let (mut state, lap) =
+            (universe.advance(origin, &first.unsigned_abs().into())?, i128::from(self.lap));
+        let mut edges = [i64::MIN.into(); 8];
+        for time in 0..self.span {
+            let (cells, _memory) = view(universe, &state).map(|now| list(universe, &now, 1 << 20))??;
+            afford(universe, cells.len() as u64, (self.span - time).unsigned_abs())?;
+            for ((edge, way), pace) in edges.iter_mut().zip(WAYS).zip(paces) {
+                let lead = Integer::div_floor(&(pace * i128::from(time)), &lap);
+                *edge = cells.iter().map(|cell| along(way, cell) - lead).fold(*edge, i128::max);
+            }
+            state = universe.advance(&state, &1u8.into())?;
+        }
+        Ok(Reach { edges, speeds: paces.map(|pace| Ratio::new(pace, lap)) })
+    }
+}
+
+/// An octagon that always holds a part. Each side starts at an edge, and moves outward at a speed.
+pub(super) struct Reach {
+    edges: [i128; 8],
+    speeds: [Ratio<i128>; 8],
+}
+
+impl Reach {
+    /// Whether the two stay more than 2 cells apart.
+    pub fn never_meets(&self, other: &Self) -> bool {
+        WAYS.iter().enumerate().any(|(way, &[x, y])| {
+            let (back, room) = ((way + 4) % 8, -2 * (x.abs() + y.abs()));
+            self.speeds[way] <= -other.speeds[back] && self.edges[way] + other.edges[back] < room.into()
+        })
+    }
+}
