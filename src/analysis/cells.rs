@@ -20,9 +20,14 @@ pub(super) fn view(universe: &mut Universe, state: &State) -> Result<Pattern, St
     Ok(pattern)
 }
 
+/// The exclusive or of the two states of each cell.
 pub(super) fn xor(universe: &mut Universe, first: &Pattern, second: &Pattern) -> Result<Pattern, Stopped> {
     universe.budget().spend(MIN_XOR_WORK + (first.tree.bytes() + second.tree.bytes()) / 2)?;
-    universe.with_room(|budget| first.overlay(Operation::ExclusiveOr, second, budget))
+    let rule = universe.rule().clone();
+    universe.with_room(|budget| {
+        let [first, second] = [first, second].map(|pattern| pattern.dots_in(rule.grain(), budget));
+        Pattern::of_dots(first?.overlay(Operation::ExclusiveOr, &second?, budget)?, rule.clone(), budget)
+    })
 }
 
 /// The cells whose x and y are both from `-radius` to `radius`.
@@ -41,7 +46,8 @@ pub(super) fn are_equal(universe: &mut Universe, first: &Pattern, second: &Patte
 }
 
 pub(super) fn to_pattern(universe: &mut Universe, cells: &CellList) -> Result<Pattern, Stopped> {
-    universe.with_room(|budget| cells.to_pattern(budget))
+    let rule = universe.rule().clone();
+    universe.with_room(|budget| cells.to_pattern(&rule, budget))
 }
 
 /// The pattern's cells with the memory to work on them, unless there are more than `most`, or they are too far out.

@@ -4,7 +4,7 @@ use super::fate::Fate;
 use super::run::generations;
 use super::search::find_fate;
 use crate::budget::{Budget, Limits, Reservation, Stopped};
-use crate::pattern::{CellList, Orientation, Pattern, Point, Rule, Sieve};
+use crate::pattern::{CellList, Grain, Orientation, Pattern, Point, Rule, Sieve};
 use ahash::AHashSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
@@ -38,7 +38,7 @@ struct Variant {
 }
 
 /// A pattern to look for. It stands at a place when all its live cells are alive there, and every other cell that
-/// touches one of them is dead. In a rule with more states, every cell that is not 0 counts as alive.
+/// touches one of them is dead. If it has a rule with more states, each cell must have its own state too.
 ///
 /// ```
 /// use lifequery::{Limits, Needle, Pattern, run};
@@ -113,17 +113,20 @@ impl Needle {
             let _listed = budget.reserve(bytes)?;
             let cells =
                 CellList::of(&pattern.offset(-bounds.x, -bounds.y), budget)?.ok_or(NeedleError::TooWide)?;
-            let area = cells.area();
+            let (area, grain) =
+                (cells.area(), pattern.rule.states().map_or(Grain::PLAIN, |_| pattern.grain()));
             for orientation in Orientation::ALL.into_iter().take(if in_any_orientation { 8 } else { 1 }) {
-                let shape =
-                    CellList::sorted(budget.map(&cells, |&cell| orientation.place(cell, area))?, budget)?;
+                let shape = CellList::sorted_states(
+                    cells.with_states().map(|(cell, state)| (orientation.place(cell, area), state)),
+                    budget,
+                )?;
                 if !shapes.contains(&shape) {
                     memory.grow(bytes / 2)?;
                     variants.push(Variant {
                         phase,
                         orientation,
                         size: orientation.of_size(area.size()),
-                        sieve: Sieve::new(&shape, budget)?,
+                        sieve: Sieve::new(&shape, grain, budget)?,
                     });
                     shapes.insert(shape);
                 }

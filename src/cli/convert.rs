@@ -119,8 +119,8 @@ pub fn write(
 
 fn apgcode(pattern: &Pattern, path: &Path, limits: Limits) -> Result<String, Failure> {
     let refuse = |why: &str| Err(Failure::of_file(path, format_args!("it has no apgcode: {why}")));
-    if !pattern.rule().is_plain() {
-        return refuse("it has more than two states");
+    if pattern.rule().has_walls_or_marks() {
+        return refuse("it has walls or marks");
     }
     let identity = signals::deferred(|| identify(pattern, &limits));
     match &identity.fate {

@@ -46,12 +46,6 @@ pub fn find(options: &Options, json: bool) -> Outcome {
     let budget = &engine.budget(options.timeout.timeout);
     let needle = input::load(&options.needle, engine, budget)?;
     let pattern = input::load(&options.pattern, engine, budget)?;
-    if pattern.rule().states().is_some() {
-        return Err(Failure::of_file(
-            &options.pattern,
-            "`find` needs a rule in which cells are only live or dead",
-        ));
-    }
     let needle = needle
         .try_with_rule(pattern.rule().clone())
         .map_err(|error| Failure::of_file(&options.needle, error))?;

@@ -56,7 +56,7 @@ impl Driver {
             }
             if let Outcome::Unfit = measurement.outcome {
                 // Only tiles can run a bounded grid.
-                if workspace.rule.grid.is_some() {
+                if workspace.rule.grid.is_some() && forced == Some(Engine::Tiles) {
                     return Err(workspace.budget.memory().exhausted());
                 }
                 forced = forced.and(Some(Engine::Hashlife));

@@ -8,7 +8,9 @@ use super::kernel::patches::{
 };
 use super::kernel::{Kernel, TILE_GENERATIONS};
 use super::tuning::Tuning;
-use crate::pattern::{Area, CellList, Point, Rule};
+use crate::budget::Budget;
+use crate::pattern::{Area, CellList, Grain, Point, Rule};
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 /// The pattern is too large for the fixed grid, or keeps running into its edge.
@@ -19,9 +21,11 @@ pub(crate) struct Overflow;
 pub(crate) struct FixedGrid {
     kernel: Kernel,
     patches: Patches,
-    /// The generations of the last pass.
+    /// The patches hold the dots of cells of this grain. Only the methods that are public speak of cells.
+    grain: Grain,
+    /// The ticks of the last call of the kernel.
     pass_length: u8,
-    /// Where the fixed grid's first cell is on the plane.
+    /// Where the fixed grid's first dot is on the plane.
     corner: Point,
     moves_left: u8,
 }
@@ -90,13 +94,32 @@ impl FixedGrid {
     /// The rule must have neither B0 nor a bounded grid.
     pub fn new(rule: &Rule, tuning: &Tuning) -> Self {
         let (kernel, patches) = (Kernel::new(rule, tuning.instructions), Patches::new());
-        Self { kernel, patches, pass_length: Self::LONGEST_PASS, corner: Point::ZERO, moves_left: MAX_MOVES }
+        Self {
+            kernel,
+            patches,
+            grain: rule.grain(),
+            pass_length: Self::LONGEST_PASS,
+            corner: Point::ZERO,
+            moves_left: MAX_MOVES,
+        }
     }
 
     /// Replaces all that the fixed grid holds.
     pub fn start(&mut self, cells: &CellList) -> Result<(), Overflow> {
         (self.moves_left, self.pass_length) = (MAX_MOVES, Self::LONGEST_PASS);
-        self.move_around(cells)
+        self.move_around(&self.dots_of(cells))
+    }
+
+    fn dots_of<'a>(&self, cells: &'a CellList) -> Cow<'a, CellList> {
+        if self.grain == Grain::PLAIN {
+            Cow::Borrowed(cells)
+        } else {
+            Cow::Owned(cells.dots(self.grain).collect())
+        }
+    }
+
+    fn cells_of(&self, dots: CellList) -> CellList {
+        if self.grain == Grain::PLAIN { dots } else { CellList::of_dots(&dots, self.grain) }
     }
 
     fn move_around(&mut self, cells: &CellList) -> Result<(), Overflow> {
@@ -104,14 +127,17 @@ impl FixedGrid {
         const CENTRE: Point = Point { x: (LAST_CELL.x + COLUMN_WIDTH as i64) / 2, y: LAST_CELL.y / 2 };
         self.patches.clear();
         let area = cells.area();
-        self.corner = area.first + Point { x: area.size().x / 2, y: area.size().y / 2 } - CENTRE;
+        let corner = area.first + Point { x: area.size().x / 2, y: area.size().y / 2 } - CENTRE;
+        let side = self.grain.side() as i64;
+        self.corner = Point { x: corner.x & -side, y: corner.y & -side };
         self.moves_left = self.moves_left.checked_sub(1).ok_or(Overflow)?;
         self.flip_in_place(cells)
     }
 
     /// Adds `cells`, or removes them if they are there.
     pub fn flip(&mut self, cells: &CellList) -> Result<(), Overflow> {
-        self.flip_in_place(cells).or_else(|_| self.move_around(&self.cells().xor(cells)))
+        let dots = self.dots_of(cells);
+        self.flip_in_place(&dots).or_else(|_| self.move_around(&self.dots().xor(&dots)))
     }
 
     fn flip_in_place(&mut self, cells: &CellList) -> Result<(), Overflow> {
@@ -126,15 +152,25 @@ impl FixedGrid {
     /// Runs up to `LONGEST_PASS` generations, and returns the work. After an overflow, the fixed grid must start again.
     #[inline]
     pub fn pass(&mut self, generations: u8) -> Result<usize, Overflow> {
-        if std::mem::replace(&mut self.pass_length, generations) != generations {
+        let (mut ticks, mut work) = (generations << self.grain.log2(), 0);
+        while ticks > 0 {
+            work += self.step(ticks.min(TILE_GENERATIONS))?;
+            ticks = ticks.saturating_sub(TILE_GENERATIONS);
+        }
+        Ok(work)
+    }
+
+    #[inline]
+    fn step(&mut self, ticks: u8) -> Result<usize, Overflow> {
+        if std::mem::replace(&mut self.pass_length, ticks) != ticks {
             for column in ones(self.patches.used_columns) {
                 self.patches.wake(column, self.patches.occupied[column]);
             }
         }
         while !self.is_settled() {
-            match self.kernel.step_patches(&mut self.patches, generations) {
+            match self.kernel.step_patches(&mut self.patches, ticks) {
                 Some(work) => return Ok(work),
-                None => self.move_around(&self.cells())?,
+                None => self.move_around(&self.dots())?,
             }
         }
         Ok(0)
@@ -153,12 +189,31 @@ impl FixedGrid {
             }
         }
         (self.corner == corner)
-            .then(|| Block::around(envelope).map(|block| block.area().moved(corner)))
+            .then(|| {
+                Block::around(envelope).map(|block| {
+                    let Area { first, last } = block.area().moved(corner);
+                    let [first, last] = [first, last]
+                        .map(|Point { x, y }| Point { x: x >> self.grain.log2(), y: y >> self.grain.log2() });
+                    Area { first, last }
+                })
+            })
             .ok_or(Overflow)
     }
 
     /// After a `sweep`: the shapes of parts that never share a neighbour. This uses up the envelope.
     pub fn clusters(&self, Envelope(envelope): &mut Envelope) -> Vec<CellList> {
+        if self.grain != Grain::PLAIN {
+            let used =
+                Block::around(envelope).map(|block| self.dots_in(envelope, &block)).unwrap_or_default();
+            let (cells, clusters) =
+                (self.cells(), Budget::unlimited(|budget| self.cells_of(used).clusters(2, budget)));
+            let phase = |cluster: &CellList| {
+                CellList::of_states(
+                    cluster.iter().map(|&cell| (cell, cells.state_at(cell))).filter(|it| it.1 != 0),
+                )
+            };
+            return clusters.iter().map(|cluster| phase(cluster).shape()).collect();
+        }
         let (mut shapes, mut taken) = (Vec::with_capacity(32), 0);
         self.kernel.take_clusters(envelope, &self.patches, |cells| {
             taken += cells.len();
@@ -185,24 +240,31 @@ impl FixedGrid {
     }
 
     /// If this is true, `area` has no live cell. Cells near it can make it false too.
-    pub fn is_clear(&self, area: Area) -> bool {
-        Block::over(area.moved(-self.corner)).is_none_or(|block| {
-            self.patches.occupied[block.columns].iter().fold(0, |all, column| all | column)
-                & bands(block.bands)
-                == 0
-        })
+    pub fn is_clear(&self, Area { first, last }: Area) -> bool {
+        let (side, one) = (self.grain.side() as i64, Point { x: 1, y: 1 });
+        Block::over(Area { first: first * side, last: (last + one) * side - one }.moved(-self.corner))
+            .is_none_or(|block| {
+                self.patches.occupied[block.columns].iter().fold(0, |all, column| all | column)
+                    & bands(block.bands)
+                    == 0
+            })
     }
 
+    /// The number of dots.
     pub fn population(&self) -> usize {
         self.kernel.population(&self.patches)
     }
 
     pub fn cells(&self) -> CellList {
-        Block::around(&self.patches).map(|block| self.cells_in(&block)).unwrap_or_default()
+        self.cells_of(self.dots())
     }
 
-    fn cells_in(&self, block: &Block) -> CellList {
-        let (occupied, mut cells) = (&self.patches.occupied, Vec::with_capacity(32));
+    fn dots(&self) -> CellList {
+        Block::around(&self.patches).map(|block| self.dots_in(&self.patches, &block)).unwrap_or_default()
+    }
+
+    fn dots_in(&self, patches: &Patches, block: &Block) -> CellList {
+        let (occupied, mut cells) = (&patches.occupied, Vec::with_capacity(32));
         let mut left =
             block.columns.clone().fold(0, |all, column| all | occupied[column]) & bands(block.bands.clone());
         while left != 0 {
@@ -215,7 +277,7 @@ impl FixedGrid {
                 .sum();
             for y in BAND_HEIGHT * band..BAND_HEIGHT * (band + 1) {
                 for column in ones(columns) {
-                    for x in ones(self.patches.row(column, y)) {
+                    for x in ones(patches.row(column, y)) {
                         cells
                             .push(self.corner + Point { x: (COLUMN_WIDTH * column + x) as i64, y: y as i64 });
                     }
@@ -225,28 +287,29 @@ impl FixedGrid {
         CellList::in_order(cells)
     }
 
-    /// The parts that are changing, have at least eight dead cells all around them, and are about `size` at most.
+    /// The parts that are changing, have several dead cells all around them, and are about `size` at most.
     pub fn lone_parts(&self, size: Point) -> Vec<CellList> {
         let mut blocks = Vec::new();
         for column in ones(self.patches.due_columns) {
             let changing = self.patches.due[column] & self.patches.occupied[column];
             let mut tops = changing & !(self.patches.occupied[column] << 1);
             while tops != 0 {
-                let block = self.lone_block(column, tops.trailing_zeros() as usize, size);
+                let block =
+                    self.lone_block(column, tops.trailing_zeros() as usize, size * self.grain.side() as i64);
                 blocks.extend(block.filter(|block| !blocks.contains(block)));
                 tops &= tops - 1;
             }
         }
-        blocks.iter().map(|block| self.cells_in(block)).collect()
+        blocks.iter().map(|block| self.cells_of(self.dots_in(&self.patches, block))).collect()
     }
 
     /// Grows a block from one patch until nothing else is near it, or it is too large.
     fn lone_block(&self, column: usize, band: usize, size: Point) -> Option<Block> {
-        const CLEAR_BANDS: usize = 2;
+        let clear_bands = 2 * self.grain.side();
         let ([mut left, mut right], [mut top, mut bottom]) = ([column; 2], [band; 2]);
         while right - left < size.x as usize / COLUMN_WIDTH && bottom - top < size.y as usize / BAND_HEIGHT {
             let block = Block { columns: left..=right, bands: top..=bottom };
-            let near = bands(top.saturating_sub(CLEAR_BANDS)..=(bottom + CLEAR_BANDS).min(BAND_COUNT - 1));
+            let near = bands(top.saturating_sub(clear_bands)..=(bottom + clear_bands).min(BAND_COUNT - 1));
             let [west, east] = [left - 1, right + 1].map(|at| self.patches.occupied[at] & near);
             let all = self.patches.occupied[left..=right]
                 .iter()

@@ -28,12 +28,21 @@ pub(crate) struct Universe {
     /// Whether the file's own count was odd at generation 0.
     starts_odd: bool,
     cycle: Option<KnownCycle>,
+    /// Whether no cell can ever be on an edge of the bounded grid, so that the pattern runs as it would on the plane.
+    avoids_edges: bool,
     /// If the rule keeps walls: what `count` gives for them alone.
     wall_count: Option<u64>,
     shapes: Fingerprints<0>,
     populations: Fingerprints<1>,
     /// It covers the first pattern, which the caller keeps.
     _pattern_memory: Reservation,
+}
+
+/// In a rule without births, a cell that is 0 stays so. An edge that is joined to nothing then makes no difference.
+fn avoids_edges(pattern: &Pattern) -> bool {
+    let Some((grid, file)) = pattern.rule.grid.zip(pattern.rule.file()) else { return false };
+    let is_inside = || [-1, 1].iter().all(|&along| pattern.offset(along, along).fits_grid());
+    (grid.source([-1, 0]).or(grid.source([0, -1])).is_none() || is_inside()) && file.diagram.has_no_births()
 }
 
 impl Universe {
@@ -45,6 +54,7 @@ impl Universe {
             purpose,
             starts_odd: false,
             cycle: None,
+            avoids_edges: false,
             wall_count: None,
             shapes: Fingerprints::new(tuning.fingerprint_bases.unwrap_or(fingerprint::BASES)),
             populations: Fingerprints::new(fingerprint::COUNTING),
@@ -65,6 +75,7 @@ impl Universe {
         }
         let mut universe = Self {
             starts_odd: pattern.generation.bit(0),
+            avoids_edges: avoids_edges(pattern),
             _pattern_memory: pattern.reserve_in(budget)?,
             ..Self::new(&pattern.rule, purpose, budget, tuning)
         };
@@ -211,7 +222,7 @@ impl Universe {
             return Ok(state.repeated(moved, periods * period));
         }
         let mut forced = workspace.budget.given().engine;
-        if workspace.rule.grid.is_some() {
+        if workspace.rule.grid.is_some() && !self.avoids_edges {
             if !tiles::fits_field(workspace.heap.store(), state) {
                 return Err(Stopped::StripTooLong);
             }

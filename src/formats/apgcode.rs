@@ -3,7 +3,9 @@
 use super::error::{Fault, Problem};
 use super::heading::Heading;
 use super::text::{Text, comment};
-use crate::pattern::{Cell, Tree, wechsler};
+use crate::pattern::state_of_value;
+use crate::pattern::{Cell, CellList, Point, Tree, wechsler};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Whether `text` is meant as a code, even one that holds no cells.
@@ -54,12 +56,22 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
     if !prefix.starts_with(['x', 'X']) {
         return Err(Problem::Apgcode("names a class of patterns and holds no cells").at(code));
     }
-    if let Some(at) = body.find('_') {
-        return Err(Problem::Apgcode("has a second `_`, so it has more than two states").at(&body[at..]));
+    let rule = heading.rule().clone();
+    if let Some(at) = body.find('_').filter(|_| rule.states().is_none()) {
+        return Err(Problem::Apgcode("has a second `_`, so it has more than two states; give its rule too")
+            .at(&body[at..]));
     }
-    let _memory = heading.budget.reserve(5 * size_of::<Cell>() * body.len())?;
-    let cells = wechsler::decode(body)
-        .map_err(|rest| Problem::unexpected(rest, "a digit or letter of an apgcode"))?;
+    let _memory = heading.budget.reserve(5 * 4 * size_of::<Cell>() * body.len())?;
+    let mut cells = BTreeMap::<Point, u16>::new();
+    for (layer, bit) in body.split('_').zip(0..) {
+        let value = 1u16.checked_shl(bit).ok_or(Problem::Apgcode("has too many layers").at(layer))?;
+        for (x, y) in wechsler::decode(layer)
+            .map_err(|rest| Problem::unexpected(rest, "a digit or letter of an apgcode"))?
+        {
+            heading.budget.spend(4)?;
+            *cells.entry(Point { x, y }).or_default() |= value;
+        }
+    }
     if prefix[1..].strip_prefix(['s', 'S']).is_some_and(|population| population.parse() != Ok(cells.len())) {
         return Err(Problem::Apgcode("does not have the population that its prefix states").at(code));
     }
@@ -67,5 +79,9 @@ pub(crate) fn read<'a>(text: Text<'a>, heading: &mut Heading) -> Result<Arc<Tree
         return Err(Problem::Apgcode("ends at its `_`").at(body));
     }
     heading.notes.apgcode = Some(code.to_ascii_lowercase());
-    Ok(heading.place_cells(cells)?)
+    let states: Option<Vec<u8>> = cells.values().map(|&value| state_of_value(value, &rule)).collect();
+    let states = states.ok_or(Problem::Apgcode("has a state that the rule lacks").at(code))?;
+    let pattern = CellList::of_states(cells.into_keys().zip(states)).to_pattern(&rule, &heading.budget)?;
+    (heading.grain, heading.corner) = (rule.grain(), Some(pattern.corner.clone()));
+    Ok(pattern.dot_tree().clone())
 }

@@ -4,7 +4,8 @@
 
 use super::cell_list::CellList;
 use super::point::{Area, Point};
-use super::rule::{FULL, Neighbourhood, Rule, Table, Transitions, mirrored};
+use super::rule::diagram::Around;
+use super::rule::{FULL, Neighbourhood, Rule, Transitions, View, mirrored};
 use crate::budget::{Budget, Stopped};
 use std::borrow::Cow;
 
@@ -14,16 +15,17 @@ const OWN: u64 = ((1 << COLUMNS) - 1) << 1;
 /// Words begin here, so that a small pattern near the origin needs one for each row.
 const FIRST_COLUMN: i64 = -16;
 
-/// Cells of one row, with one label.
+/// Cells of one row, with one label and one state.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Word {
     /// The place of bit 0. All bitmaps use the same places.
     pub corner: Point,
     pub cells: u64,
     pub label: usize,
+    pub state: u8,
 }
 
-/// No word is empty. They are in order of x and then y, but those of different labels may share a corner.
+/// No word is empty. They are in order of x and then y, but those of different labels or states may share a corner.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bitmap(Vec<Word>);
 
@@ -136,6 +138,44 @@ fn next_by_counts(rows: [u64; 3], [birth, survival]: [u16; 2]) -> u64 {
     bits_of((if_dead | if_alive).into()).map(with_total).fold(0, |next, lives| next | lives) & OWN
 }
 
+/// The state of each cell of a line and of those above and below it, and what the line's own cells become.
+struct LineStates {
+    before: [[u8; 64]; 3],
+    after: [u8; 64],
+}
+
+impl LineStates {
+    fn around(&self, bit: usize) -> Around {
+        std::array::from_fn(|place| self.before[place / 3][bit + place % 3 - 1])
+    }
+
+    /// `words` are those of the three `rows` around `corner`. Returns the cells that are not 0 afterwards.
+    fn step(&mut self, words: &[Word], corner: Point, rows: [u64; 3], rule: &Rule) -> u64 {
+        (self.before, self.after) = ([[0; 64]; 3], [0; 64]);
+        for word in words {
+            let row = &mut self.before[(word.corner.y + 1 - corner.y) as usize];
+            bits_of(word.cells).for_each(|bit| row[bit as usize] = word.state);
+        }
+        bits_of(near(rows)).fold(0, |lives, bit| {
+            self.after[bit as usize] = rule.next_state(&self.around(bit as usize));
+            lives | u64::from(self.after[bit as usize] != 0) << bit
+        })
+    }
+}
+
+/// Adds the cells of `word`, as a word for each state but 0 that `state_of` gives to their bits.
+fn add_by_state(words: &mut Vec<Word>, word: Word, state_of: impl Fn(usize) -> u8) {
+    let first = words.len();
+    for (bit, state) in
+        bits_of(word.cells).map(|bit| (bit, state_of(bit as usize))).filter(|cell| cell.1 != 0)
+    {
+        match words[first..].iter_mut().find(|known| known.state == state) {
+            Some(known) => known.cells |= 1 << bit,
+            None => words.push(Word { cells: 1 << bit, state, ..word }),
+        }
+    }
+}
+
 impl Word {
     pub fn points(&self) -> impl Iterator<Item = Point> {
         bits_of(self.cells).map(|bit| self.corner + Point { y: 0, x: bit.into() })
@@ -147,23 +187,27 @@ impl Bitmap {
     pub const WORKING_BYTES_PER_WORD: usize = 5 * size_of::<Word>() + 2 * size_of::<Line>();
 
     pub fn of(cells: &CellList, budget: &Budget) -> Result<Self, Stopped> {
-        Self::labelled(cells, |_, &cell| (cell, 0), budget)
+        Self::labelled(cells, |index, &cell| (cell, 0, cells.state(index)), budget)
     }
 
-    /// `read` gives the place and the label of each of `cells`, from its index and itself.
+    /// `read` gives the place, the label and the state of each of `cells`, from its index and itself.
     pub fn labelled<T>(
         cells: &[T],
-        read: impl Fn(usize, &T) -> (Point, usize),
+        read: impl Fn(usize, &T) -> (Point, usize, u8),
         budget: &Budget,
     ) -> Result<Self, Stopped> {
         let (mut words, mut indices) = (Vec::<Word>::with_capacity(cells.len().min(64)), 0..);
         for piece in budget.pieces(cells, 1) {
-            for (cell, label) in piece?.iter().zip(indices.by_ref()).map(|(cell, index)| read(index, cell)) {
+            for (cell, label, state) in
+                piece?.iter().zip(indices.by_ref()).map(|(cell, index)| read(index, cell))
+            {
                 let bit = 1 + (cell.x - FIRST_COLUMN).rem_euclid(COLUMNS);
                 let corner = Point { x: cell.x - bit, ..cell };
                 match words.last_mut() {
-                    Some(last) if (last.corner, last.label) == (corner, label) => last.cells |= 1 << bit,
-                    _ => words.push(Word { corner, cells: 1 << bit, label }),
+                    Some(last) if (last.corner, last.label, last.state) == (corner, label, state) => {
+                        last.cells |= 1 << bit
+                    }
+                    _ => words.push(Word { corner, cells: 1 << bit, label, state }),
                 }
             }
         }
@@ -185,7 +229,15 @@ impl Bitmap {
     }
 
     pub fn list(&self, budget: &Budget) -> Result<CellList, Stopped> {
-        CellList::sorted(budget.collect(self.points())?, budget)
+        match self.0.iter().all(|word| word.state == 1) {
+            true => CellList::sorted(budget.collect(self.points())?, budget),
+            false => CellList::sorted_states(self.with_states(), budget),
+        }
+    }
+
+    /// Like `points`, each with its state.
+    pub fn with_states(&self) -> impl Iterator<Item = (Point, u8)> {
+        self.0.iter().flat_map(|word| word.points().map(|cell| (cell, word.state)))
     }
 
     pub fn population(&self) -> usize {
@@ -240,10 +292,11 @@ impl Bitmap {
         Ok(())
     }
 
-    /// The next generation on the plane, in a rule without B0, and the cells that change.
+    /// The next generation on the plane, in a rule without B0, and the cells that change. The state of one of
+    /// those is the exclusive or of its old and its new state.
     pub fn step(&self, rule: &Rule, budget: &Budget) -> Result<[Self; 2], Stopped> {
         let _memory = budget.reserve(self.0.len() * Self::WORKING_BYTES_PER_WORD)?;
-        self.step_labelled(&rule.table, FULL, budget, |_, parts| Ok(parts[0].0))
+        self.step_labelled(rule, FULL, budget, |_, parts| Ok(parts[0].0))
     }
 
     /// Like `step`. `meet` sees each neighbourhood that has several labels among the cells of `seen`: all of it,
@@ -251,14 +304,16 @@ impl Bitmap {
     #[inline]
     pub fn step_labelled(
         &self,
-        table: &Table,
+        rule: &Rule,
         seen: Neighbourhood,
         budget: &Budget,
-        mut meet: impl FnMut(Neighbourhood, &[(usize, Neighbourhood)]) -> Result<usize, Stopped>,
+        mut meet: impl FnMut(View, &[(usize, View)]) -> Result<usize, Stopped>,
     ) -> Result<[Self; 2], Stopped> {
         const LINES_PER_PAYMENT: usize = 1024;
         budget.spend(4 * self.0.len())?;
-        let (words, counts) = (self.overlapped(), table.counts());
+        let (words, table, counts) = (self.overlapped(), &rule.table, rule.table.counts());
+        let mut states =
+            (!rule.is_plain()).then(|| Box::new(LineStates { before: [[0; 64]; 3], after: [0; 64] }));
         let (lines, has_one_label) =
             (lines_of(&words), words.iter().all(|word| word.label == words[0].label));
         let [mut next, mut changes] = [(); 2].map(|()| Vec::with_capacity(lines.len()));
@@ -268,16 +323,31 @@ impl Bitmap {
                 budget.spend(4 * LINES_PER_PAYMENT)?;
             }
             let (corner, rows) = (line.corner, [above.cells, line.cells, below.cells]);
-            let lives = match counts {
-                Some(counts) => next_by_counts(rows, counts),
-                None => bits_of(near(rows))
+            let around = &words[above.first..end.first];
+            let lives = match (&mut states, counts) {
+                (Some(states), _) => states.step(around, corner, rows, rule),
+                (_, Some(counts)) => next_by_counts(rows, counts),
+                _ => bits_of(near(rows))
                     .map(|bit| u64::from(table.lives(neighbourhood(rows, bit))) << bit)
                     .sum(),
             };
-            add_unless_empty(&mut changes, Word { corner, cells: lives ^ rows[1] & OWN, label: 0 });
-            let around = &words[above.first..end.first];
+            let mut add = |cells: u64, label: usize| match &states {
+                None => add_unless_empty(&mut next, Word { corner, cells, label, state: 1 }),
+                Some(states) => {
+                    add_by_state(&mut next, Word { corner, cells, label, state: 0 }, |bit| states.after[bit])
+                }
+            };
+            let change = Word { corner, cells: lives ^ rows[1] & OWN, label: 0, state: 1 };
+            match &states {
+                None => add_unless_empty(&mut changes, change),
+                Some(it) => {
+                    add_by_state(&mut changes, Word { cells: lives | rows[1] & OWN, ..change }, |bit| {
+                        it.before[1][bit] ^ it.after[bit]
+                    })
+                }
+            }
             if has_one_label || around.iter().all(|word| word.label == around[0].label) {
-                add_unless_empty(&mut next, Word { corner, cells: lives, label: around[0].label });
+                add(lives, around[0].label);
                 continue;
             }
             budget.spend(4 * around.len())?;
@@ -298,20 +368,19 @@ impl Bitmap {
                 (taken, shared) = (taken | group.offspring, shared | taken & group.offspring);
             }
             for bit in bits_of(shared) {
+                let around = states.as_ref().map(|states| states.around(bit as usize));
+                let view = |rows| Rule::view(neighbourhood(rows, bit) & seen, around.as_ref());
                 parts.clear();
                 parts.extend(
-                    groups
-                        .iter()
-                        .map(|group| (group.label, neighbourhood(group.rows, bit) & seen))
-                        .filter(|part| part.1 != 0),
+                    groups.iter().map(|group| (group.label, view(group.rows))).filter(|part| part.1 != 0),
                 );
-                let heir = meet(neighbourhood(rows, bit) & seen, &parts)?;
+                let heir = meet(view(rows), &parts)?;
                 for group in &mut groups {
                     group.offspring &= !(u64::from(group.label != heir) << bit);
                 }
             }
             for &Group { label, offspring, .. } in &groups {
-                add_unless_empty(&mut next, Word { corner, cells: lives & offspring, label });
+                add(lives & offspring, label);
             }
         }
         Ok([next, changes].map(Self))
@@ -336,14 +405,14 @@ mod tests {
         #[test]
         fn steps_like_the_naive_model(cells in soup(), rule in naive::rule_without_b0(), labels in 1..9usize) {
             let expected = naive::step(&cells, &rule);
-            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index, &cell| (cell, index % labels), budget)?.step(&rule, budget));
+            let [next, changes] = Budget::unlimited(|budget| Bitmap::labelled(&list(&cells), |index, &cell| (cell, index % labels, 1), budget)?.step(&rule, budget));
             prop_assert_eq!([&next, &changes].map(|bitmap| Budget::unlimited(|budget| bitmap.list(budget))), [list(&expected), list(&(&expected ^ &cells))]);
             prop_assert_eq!((next.population(), next.area()), (expected.len(), list(&expected).area()));
         }
 
         #[test]
         fn labels_meet_where_they_share_a_neighbour(cells in soup(), labels in 2..5usize) {
-            let (cells, mut expected) = (list(&cells), BTreeMap::<Point, BTreeMap<usize, usize>>::new());
+            let (cells, mut expected) = (list(&cells), BTreeMap::<Point, BTreeMap<usize, View>>::new());
             for (index, &cell) in cells.iter().enumerate() {
                 for bit in 0..9 {
                     let centre = cell + Point { y: bit / 3 - 1, x: bit % 3 - 1 };
@@ -351,8 +420,8 @@ mod tests {
                 }
             }
             let mut met = Vec::new();
-            let [next, _] = Budget::unlimited(|budget| Bitmap::labelled(&cells, |index, &cell| (cell, index % labels), budget)?.step_labelled(&Table::LIFE, FULL, budget, |all, parts| {
-                assert_eq!(all, parts.iter().map(|part| part.1).sum::<usize>());
+            let [next, _] = Budget::unlimited(|budget| Bitmap::labelled(&cells, |index, &cell| (cell, index % labels, 1), budget)?.step_labelled(&Rule::LIFE, FULL, budget, |all, parts| {
+                assert_eq!(all, parts.iter().map(|part| part.1).sum::<View>());
                 met.push(BTreeMap::from_iter(parts.iter().copied()));
                 Ok(parts[0].0)
             }));

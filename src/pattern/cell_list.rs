@@ -1,48 +1,79 @@
 //! Patterns as sorted lists, for the work that looks at every cell.
 
+use super::grain::Grain;
 use super::point::{Area, Point};
+use super::rule::Rule;
 use super::value::Pattern;
 use crate::budget::{Budget, Stopped};
 use disjoint::DisjointSet;
 use std::ops::{Deref, Range};
 
-/// Distinct cells, row by row.
+/// Distinct cells that are not 0, row by row.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct CellList(Vec<Point>);
+pub(crate) struct CellList {
+    points: Vec<Point>,
+    /// The state of each, unless all of them are 1.
+    states: Vec<u8>,
+}
 
 impl Deref for CellList {
     type Target = [Point];
     fn deref(&self) -> &[Point] {
-        &self.0
+        &self.points
     }
 }
 
-/// For short lists. `CellList::sorted` can be stopped.
+/// For short lists of cells in state 1. `CellList::sorted` can be stopped.
 impl FromIterator<Point> for CellList {
     fn from_iter<Cells: IntoIterator<Item = Point>>(cells: Cells) -> Self {
-        let mut cells = Vec::from_iter(cells);
-        cells.sort();
-        cells.dedup();
-        Self(cells)
+        let mut points = Vec::from_iter(cells);
+        points.sort();
+        points.dedup();
+        Self { points, states: Vec::new() }
     }
 }
 
 impl CellList {
-    /// The cells must be distinct, and row by row already.
-    pub fn in_order(cells: Vec<Point>) -> Self {
-        assert!(cells.is_sorted_by(|a, b| a < b));
-        Self(cells)
+    /// The cells must be distinct, and row by row already. They get state 1.
+    pub fn in_order(points: Vec<Point>) -> Self {
+        assert!(points.is_sorted_by(|a, b| a < b));
+        Self { points, states: Vec::new() }
     }
 
-    pub fn sorted(mut cells: Vec<Point>, budget: &Budget) -> Result<Self, Stopped> {
-        budget.sort_by_key(&mut cells, |&cell| cell)?;
-        cells.dedup();
-        Ok(Self(cells))
+    /// Like `in_order`, for cells with their states.
+    pub fn of_states(cells: impl Iterator<Item = (Point, u8)>) -> Self {
+        let mut list = Self { points: Vec::with_capacity(cells.size_hint().0), states: Vec::new() };
+        cells.for_each(|(cell, state)| list.push(cell, state));
+        list
     }
 
-    /// All the cells of `lists`. One that is in several comes once.
+    #[inline]
+    fn push(&mut self, cell: Point, state: u8) {
+        if state != 1 || !self.states.is_empty() {
+            self.states.resize(self.len(), 1);
+            self.states.push(state);
+        }
+        self.points.push(cell);
+    }
+
+    /// The cells get state 1.
+    pub fn sorted(mut points: Vec<Point>, budget: &Budget) -> Result<Self, Stopped> {
+        budget.sort_by_key(&mut points, |&cell| cell)?;
+        points.dedup();
+        Ok(Self { points, states: Vec::new() })
+    }
+
+    /// Like `sorted`, for cells with their states. A cell that comes more than once gets the least of them.
+    pub fn sorted_states(cells: impl Iterator<Item = (Point, u8)>, budget: &Budget) -> Result<Self, Stopped> {
+        let mut cells = budget.collect(cells)?;
+        budget.sort_by(&mut cells, Ord::cmp)?;
+        cells.dedup_by_key(|cell| cell.0);
+        Ok(Self::of_states(cells.into_iter()))
+    }
+
+    /// All the cells of `lists`.
     pub fn union(lists: &[Self], budget: &Budget) -> Result<Self, Stopped> {
-        Self::sorted(lists.iter().flat_map(|list| list.iter().copied()).collect(), budget)
+        Self::sorted_states(lists.iter().flat_map(Self::with_states), budget)
     }
 
     /// `None` if a cell is too far out for a `Point`. The caller reserves the memory.
@@ -50,22 +81,61 @@ impl CellList {
         let Some(Area { first, .. }) = pattern.area() else {
             return Ok(pattern.is_empty().then(Self::default));
         };
-        let points = pattern.cells_in_box().map(|(x, y)| first + Point { x: x as i64, y: y as i64 });
-        Ok(Some(Self(budget.collect(points)?)))
+        let point = |x: u64, y: u64| first + Point { x: x as i64, y: y as i64 };
+        Ok(Some(match pattern.rule.states() {
+            None => Self {
+                points: budget.collect(pattern.cells_in_box().map(|(x, y)| point(x, y)))?,
+                states: Vec::new(),
+            },
+            Some(_) => Self::sorted_states(
+                pattern.states_in_box().map(|(x, y, state)| (point(x, y), state)),
+                budget,
+            )?,
+        }))
     }
 
-    pub fn to_pattern(&self, budget: &Budget) -> Result<Pattern, Stopped> {
-        let _memory = budget.reserve(size_of_val(&self[..]))?;
-        Pattern::from_list(budget.map(self, |cell| (cell.x, cell.y))?, budget)
+    /// The grain of `rule` must have room for the states.
+    pub fn to_pattern(&self, rule: &Rule, budget: &Budget) -> Result<Pattern, Stopped> {
+        let grain = rule.grain();
+        let _memory = budget.reserve(size_of_val(&self[..]) * grain.side())?;
+        let dots = match grain {
+            Grain::PLAIN => budget.map(self, |cell| (cell.x, cell.y))?,
+            _ => budget.collect(self.dots(grain).map(|dot| (dot.x, dot.y)))?,
+        };
+        Pattern::of_dots(Pattern::from_dots(dots, grain, budget)?, rule.clone(), budget)
     }
 
-    /// The cells for which `keep` holds.
-    pub fn filtered(&self, keep: impl Fn(Point) -> bool, budget: &Budget) -> Result<Self, Stopped> {
-        let mut kept = Vec::new();
-        for piece in budget.pieces(self, 2) {
-            kept.extend(piece?.iter().filter(|&&cell| keep(cell)));
-        }
-        Ok(Self(kept))
+    /// The dots of all the cells, in no order.
+    pub fn dots(&self, grain: Grain) -> impl Iterator<Item = Point> {
+        self.with_states().flat_map(move |(cell, state)| grain.dots_at(cell, state))
+    }
+
+    /// The reverse of `dots`.
+    pub fn of_dots(dots: &[Point], grain: Grain) -> Self {
+        let mut bits = Vec::from_iter(dots.iter().map(|&dot| grain.bit_at(dot)));
+        bits.sort_unstable();
+        Self::of_states(
+            bits.chunk_by(|a, b| a.0 == b.0).map(|bits| (bits[0].0, bits.iter().map(|bit| bit.1).sum())),
+        )
+    }
+
+    #[inline]
+    pub fn state(&self, index: usize) -> u8 {
+        self.states.get(index).copied().unwrap_or(1)
+    }
+
+    pub fn state_at(&self, cell: Point) -> u8 {
+        self.binary_search(&cell).map_or(0, |index| self.state(index))
+    }
+
+    pub fn with_states(&self) -> impl Iterator<Item = (Point, u8)> + Clone {
+        self.iter().enumerate().map(|(index, &cell)| (cell, self.state(index)))
+    }
+
+    /// The cells for which `keep` holds, which sees each with its state.
+    pub fn filtered(&self, keep: impl Fn(Point, u8) -> bool, budget: &Budget) -> Result<Self, Stopped> {
+        budget.spend(2 * self.len())?;
+        Ok(Self::of_states(self.with_states().filter(|&(cell, state)| keep(cell, state))))
     }
 
     /// The bounding box. That of no cells is the origin.
@@ -86,13 +156,13 @@ impl CellList {
         self.binary_search(&cell).is_ok()
     }
 
-    /// Whether all of these cells are alive among `all`, and no other cell touches them.
+    /// Whether all of these cells have their states among `all`, and no other cell touches them.
     pub fn stands_in(&self, all: &Self) -> bool {
-        self.iter().flat_map(|cell| cell.around()).all(|cell| self.has(cell) == all.has(cell))
+        self.iter().flat_map(|cell| cell.around()).all(|cell| self.state_at(cell) == all.state_at(cell))
     }
 
     pub fn moved(&self, by: Point) -> Self {
-        Self(self.iter().map(|&cell| cell + by).collect())
+        Self { points: self.iter().map(|&cell| cell + by).collect(), states: self.states.clone() }
     }
 
     /// The same for all moved copies.
@@ -103,18 +173,25 @@ impl CellList {
     /// The move that takes these cells onto `other`, if there are any and it exists.
     pub fn displacement_to(&self, other: &Self) -> Option<Point> {
         let by = *other.first()? - *self.first()?;
-        (self.len() == other.len() && self.iter().zip(other.iter()).all(|(&a, &b)| a + by == b)).then_some(by)
+        (self.len() == other.len()
+            && self.states == other.states
+            && self.iter().zip(other.iter()).all(|(&a, &b)| a + by == b))
+        .then_some(by)
     }
 
-    /// The cells that are in one list but not in both.
+    /// The exclusive or of the two states at each place.
     pub fn xor(&self, other: &Self) -> Self {
-        let (mut cells, mut ours, mut theirs) = (Vec::with_capacity(self.len()), &self[..], &other[..]);
-        while let (Some(&a), Some(&b)) = (ours.first(), theirs.first()) {
-            cells.extend((a != b).then(|| a.min(b)));
-            (ours, theirs) = (&ours[usize::from(a <= b)..], &theirs[usize::from(b <= a)..]);
+        let (mut both, mut ours, mut theirs) = (Self::default(), 0, 0);
+        both.points.reserve(self.len());
+        while let Some(&cell) = self.get(ours).into_iter().chain(other.get(theirs)).min() {
+            let [is_ours, is_theirs] = [self.get(ours), other.get(theirs)].map(|next| next == Some(&cell));
+            let state = (self.state(ours) * u8::from(is_ours)) ^ (other.state(theirs) * u8::from(is_theirs));
+            if state != 0 {
+                both.push(cell, state);
+            }
+            (ours, theirs) = (ours + usize::from(is_ours), theirs + usize::from(is_theirs));
         }
-        cells.extend(ours.iter().chain(theirs));
-        Self(cells)
+        both
     }
 
     fn rows(&self) -> Vec<(i64, Range<usize>)> {
@@ -158,7 +235,7 @@ impl CellList {
                 *part = parts.len();
                 parts.push(Self::default());
             }
-            parts[*part].0.push(cell);
+            parts[*part].push(cell, self.state(index));
             budget.spend(2)?;
         }
         Ok(parts)

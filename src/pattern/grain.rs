@@ -4,6 +4,7 @@
 //! and the high half in the second. State 0 has no dot. So trees, hash tables and engines need know nothing of states.
 
 use super::node::{LEAF_SIDE, Leaf};
+use super::point::Point;
 
 /// A cell is 2 to this power dots wide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +57,23 @@ impl Grain {
     pub fn dots_of(self, state: u8, [x, y]: [usize; 2]) -> impl Iterator<Item = (usize, u32)> {
         let half = move |dy: usize| u32::from(state) >> (dy << self.0) & self.cell_mask();
         (0..self.side().min(2)).map(move |dy| ((y << self.0) + dy, half(dy) << (x << self.0)))
+    }
+
+    /// The dots that `cell` has in this state.
+    #[inline]
+    pub fn dots_at(self, cell: Point, state: u8) -> impl Iterator<Item = Point> {
+        let (side, bits) = (self.side() as i64, i64::from(u8::BITS - state.leading_zeros()));
+        (0..bits)
+            .filter(move |bit| state >> bit & 1 == 1)
+            .map(move |bit| cell * side + Point { x: bit % side, y: bit / side })
+    }
+
+    /// The cell that has `dot`, and the bit of its state that this stands for.
+    #[inline]
+    pub fn bit_at(self, dot: Point) -> (Point, u8) {
+        let cell = Point { x: dot.x >> self.0, y: dot.y >> self.0 };
+        let Point { x, y } = dot - cell * self.side() as i64;
+        (cell, 1 << (x + (y << self.0)))
     }
 
     /// For each cell of row `y` that is not 0, the bit of its first dot.

@@ -1,7 +1,7 @@
 //! A pattern on a bounded grid, as its own cells see it across the joined edges.
 
 use super::algebra::Operation;
-use super::rule::Grid;
+use super::rule::{Grid, Rule};
 use super::value::{Bounds, Pattern};
 use crate::budget::{Budget, Stopped};
 use num_bigint::BigInt;
@@ -9,7 +9,11 @@ use num_bigint::BigInt;
 impl Pattern {
     /// The cells on the plane, with the copies of them that lie up to `margin` cells outside the pattern's `grid`.
     pub(crate) fn unrolled(&self, grid: Grid, margin: i64, budget: &Budget) -> Result<Self, Stopped> {
-        let ([left, top], live) = (grid.corner(), Self::new(self.tree.clone(), self.corner.clone()));
+        let [left, top] = grid.corner();
+        let live = match self.rule.states() {
+            None => Self::new(self.tree.clone(), self.corner.clone()),
+            Some(_) => Self { rule: Rule { grid: None, ..self.rule.clone() }, ..self.clone() },
+        };
         let (at_origin, window) =
             (live.offset(-left, -top), self.grid_window(grid, [-margin; 2], 2 * margin));
         grid.copies().into_iter().try_fold(live, |all, (orientation, [dx, dy])| {

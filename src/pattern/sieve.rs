@@ -4,9 +4,11 @@
 //! one leaf depends on four leaves of the pattern. Each piece in turn sieves the places that are left.
 
 use super::cell_list::CellList;
+use super::grain::Grain;
 use super::node::{LEAF_SIDE, Leaf, NodeId, Nodes, Quadrants};
 use super::point::Point;
 use super::reframe::derive;
+use super::rule::Rule;
 use super::tree::Tree;
 use super::value::Pattern;
 use crate::budget::{Budget, Stopped};
@@ -25,44 +27,56 @@ pub(crate) struct Sieve {
     /// The first piece has the most live cells, so it leaves few places and none in empty space.
     pieces: Vec<Piece>,
     longest_side: u64,
+    grain: Grain,
 }
 
 impl Sieve {
     /// About the most that `new` takes for each live cell.
     pub const BYTES_PER_CELL: usize = 1024;
 
-    /// There must be a live cell. Every other cell that touches one must be dead.
-    pub fn new(live: &CellList, budget: &Budget) -> Result<Self, Stopped> {
+    /// There must be a live cell. Every other cell that touches one must be dead. The pieces are made of the dots of `grain`.
+    pub fn new(live: &CellList, grain: Grain, budget: &Budget) -> Result<Self, Stopped> {
         let (area, side) = (live.area().padded(1), LEAF_SIDE as i64);
         let seen = CellList::sorted(budget.collect(live.iter().flat_map(|cell| cell.around()))?, budget)?;
         let mut pieces = BTreeMap::<Point, Vec<_>>::new();
         for &cell in seen.iter() {
             budget.spend(4)?;
-            let Point { x, y } = cell - area.first;
-            let piece = pieces.entry(Point { x: x - x % side, y: y - y % side }).or_default();
-            piece.push(((x % side) as usize, (y % side) as usize, live.has(cell)));
+            for dot @ Point { x, y } in grain.dots_at(cell - area.first, grain.highest_state()) {
+                let piece = pieces.entry(Point { x: x - x % side, y: y - y % side }).or_default();
+                piece.push((
+                    (x % side) as usize,
+                    (y % side) as usize,
+                    live.state_at(cell) & grain.bit_at(dot).1 != 0,
+                ));
+            }
         }
         let mut pieces = Vec::from_iter(pieces.into_iter().map(|(corner, cells)| Piece { corner, cells }));
         pieces.sort_by_cached_key(|piece| Reverse(piece.cells.iter().filter(|cell| cell.2).count()));
         // Live cells rule out more places than dead ones do.
         pieces.iter_mut().for_each(|piece| piece.cells.sort_by_key(|cell| !cell.2));
-        Ok(Self { pieces, longest_side: area.size().length().unsigned_abs() })
+        Ok(Self { pieces, longest_side: area.size().length().unsigned_abs() << grain.log2(), grain })
     }
 
     /// A live cell at the top-left corner of the box of each match.
     pub fn places_in(&self, pattern: &Pattern, budget: &Budget) -> Result<Pattern, Stopped> {
+        let (dots, rule) = match self.grain {
+            Grain::PLAIN => (pattern, &Rule::LIFE),
+            grain if grain == pattern.grain() => (&pattern.dots(), &pattern.rule),
+            // The needle has another kind of rule, whose states mean nothing here.
+            _ => return Ok(Pattern::from_cells([])),
+        };
         // A place may lie before the pattern's tree, so the tree of places has that one as its last quadrant.
-        let level = pattern.tree.root().level.max(self.longest_side.ilog2() as usize + 1);
+        let level = dots.tree.root().level.max(self.longest_side.ilog2() as usize + 1);
         let margin = BigInt::from(1) << level;
         let mut places = None;
         for piece in &self.pieces {
-            let left = piece.sieve(places.as_ref(), &pattern.tree, level + 1, budget)?;
+            let left = piece.sieve(places.as_ref(), &dots.tree, level + 1, self.grain, budget)?;
             if places.insert(left).root().is_empty() {
                 break;
             }
         }
-        let corner = pattern.corner.each_ref().map(|along| along - &margin + 1u8);
-        Ok(Pattern::new(places.expect("there is a piece"), corner))
+        let corner = dots.corner.each_ref().map(|along| along - &margin + self.grain.side());
+        Pattern::of_dots(Pattern::new(places.expect("there is a piece"), corner), rule.clone(), budget)
     }
 }
 
@@ -73,6 +87,7 @@ impl Piece {
         places: Option<&Tree>,
         tree: &Tree,
         level: usize,
+        grain: Grain,
         budget: &Budget,
     ) -> Result<Tree, Stopped> {
         let corner = self.corner.axes().map(|along| along - (BigInt::from(1) << (level - 1)));
@@ -86,12 +101,14 @@ impl Piece {
                 group => group,
             })
         };
-        let fit = |(left, covered): (NodeId, Quadrants)| {
-            let all = if left.is_empty() { 0 } else { u16::MAX };
-            self.fits(
-                places.map_or([all; LEAF_SIDE], |places| places.leaf(left).rows()),
-                covered.map(|id| tree.leaf(id)),
+        let first_dots = grain
+            .leaf_of(
+                (0..grain.leaf_side().pow(2)).map(|at| ([at % grain.leaf_side(), at / grain.leaf_side()], 1)),
             )
+            .rows();
+        let fit = |(left, covered): (NodeId, Quadrants)| {
+            let all = if left.is_empty() { [0; LEAF_SIDE] } else { first_dots };
+            self.fits(places.map_or(all, |places| places.leaf(left).rows()), covered.map(|id| tree.leaf(id)))
         };
         let top = split(level, (NodeId(1), tree.first_window(corner)));
         let (builder, root) = derive(level, top, split, fit, budget)?;

@@ -73,10 +73,15 @@ impl Pattern {
     }
 
     /// The caller has reserved the memory of `cells`.
-    pub(crate) fn from_list(mut cells: Vec<Cell>, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn from_list(cells: Vec<Cell>, budget: &Budget) -> Result<Self, Stopped> {
+        Self::from_dots(cells, Grain::PLAIN, budget)
+    }
+
+    /// Like `from_list`. The tree's corner is that of a cell of `grain`.
+    pub(super) fn from_dots(mut cells: Vec<Cell>, grain: Grain, budget: &Budget) -> Result<Self, Stopped> {
         budget.sort_by_key(&mut cells, |&(x, y)| (y, x))?;
-        let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
-        let top = cells.first().map_or(0, |cell| cell.1);
+        let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0) & -(grain.side() as i64);
+        let top = cells.first().map_or(0, |cell| cell.1) & -(grain.side() as i64);
         let mut raster = Raster::new(budget);
         for &(x, y) in &cells {
             raster.add_run(y.abs_diff(top), x.abs_diff(left), x.abs_diff(left))?;

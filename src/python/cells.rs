@@ -1,6 +1,7 @@
 //! Lists and arrays of cells, into a pattern and out of one.
 
-use super::calls::call;
+use super::calls::{bad_input, call};
+use crate::pattern::{CellList, Point, Rule};
 use crate::{BigInt, Budget, Limits, Operation, Pattern, Stopped};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -9,33 +10,48 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use std::collections::BTreeMap;
 
-fn coordinates<'py, T: FromPyObjectOwned<'py>>(cell: &Bound<'py, PyAny>) -> PyResult<[T; 2]> {
-    let refuse = || PyTypeError::new_err("each cell must be a pair of integers");
-    let pair: [Bound<PyAny>; 2] = cell.extract().map_err(|_| refuse())?;
+fn coordinates<'py, T: FromPyObjectOwned<'py>>(cell: &Bound<'py, PyAny>) -> PyResult<([T; 2], i64)> {
+    let refuse = || PyTypeError::new_err("each cell must be a pair of integers, or a triple with its state");
+    let (pair, state) = match cell.extract::<[Bound<PyAny>; 2]>() {
+        Ok(pair) => (pair, 1),
+        Err(_) => {
+            let [x, y, state]: [Bound<PyAny>; 3] = cell.extract().map_err(|_| refuse())?;
+            ([x, y], state.extract().map_err(|_| refuse())?)
+        }
+    };
     let [x, y] = pair.map(|along| along.extract().map_err(|_| refuse()));
-    Ok([x?, y?])
+    Ok(([x?, y?], state))
 }
 
-/// `cells` are pairs of integers, or the rows of an array.
-pub fn to_pattern(cells: &Bound<PyAny>) -> PyResult<Pattern> {
+/// `cells` are pairs of integers, triples with a state, or the rows of an array.
+pub fn to_pattern(cells: &Bound<PyAny>, rule: &Rule) -> PyResult<Pattern> {
+    const SIDE: i64 = 1 << 59;
     let listed = cells.getattr_opt("tolist")?.map(|tolist| tolist.call0()).transpose()?;
-    // Cells beyond machine words are gathered by the squares of this side that they lie in.
-    let (side, mut near, mut far) =
-        (BigInt::from(1u64 << 62), Vec::new(), BTreeMap::<[BigInt; 2], Vec<_>>::new());
+    // Cells that are far out are gathered by the squares of this side that they lie in.
+    let (mut near, mut far) = (Vec::new(), BTreeMap::<[BigInt; 2], Vec<_>>::new());
     for cell in listed.as_ref().unwrap_or(cells).try_iter()? {
         let cell = cells.py().check_signals().and(cell)?;
-        if let Ok([x, y]) = coordinates(&cell) {
-            near.push((x, y));
-            continue;
-        }
-        let [(column, x), (row, y)] = coordinates::<BigInt>(&cell)?.map(|along| along.div_mod_floor(&side));
-        far.entry([column, row]).or_default().extend(x.to_i64().zip(y.to_i64()));
+        let (list, [x, y], state) = match coordinates::<i64>(&cell) {
+            Ok((place, state)) if place.iter().all(|along| (-SIDE..SIDE).contains(along)) => {
+                (&mut near, place, state)
+            }
+            _ => {
+                let (place, state) = coordinates::<BigInt>(&cell)?;
+                let [(column, x), (row, y)] = place.map(|along| along.div_mod_floor(&SIDE.into()));
+                (far.entry([column, row]).or_default(), [x, y].map(|it| it.to_i64().unwrap_or(0)), state)
+            }
+        };
+        let known = u8::try_from(state).ok().filter(|&state| u16::from(state) < rule.states().unwrap_or(2));
+        let state = known.ok_or_else(|| bad_input(format_args!("{rule} has no state {state}")))?;
+        list.extend((state > 0).then_some((Point { x, y }, state)));
     }
     let build = |limits: &Limits| {
         let budget = &Budget::new(limits);
-        far.iter().try_fold(Pattern::from_list(near.clone(), budget)?, |all, ([column, row], cells)| {
-            let square = Pattern::from_list(cells.clone(), budget)?.offset(column * &side, row * &side);
-            all.overlay(Operation::Union, &square, budget)
+        let of = |cells: &[(Point, u8)]| {
+            CellList::sorted_states(cells.iter().copied(), budget)?.to_pattern(rule, budget)
+        };
+        far.iter().try_fold(of(&near)?, |all, ([column, row], cells)| {
+            all.overlay(Operation::Union, &of(cells)?.offset(column * SIDE, row * SIDE), budget)
         })
     };
     Ok(call(cells.py(), Limits::default(), build)??)

@@ -105,12 +105,13 @@ impl PyPattern {
         })
     }
 
-    /// The pattern with these live cells: pairs (x, y), or an array with two columns. The default rule is B3/S23.
+    /// The pattern with these cells: pairs (x, y), triples (x, y, state), or an array of either. The default rule is B3/S23.
+    /// A rule table is looked for in the folder `rules`.
     #[staticmethod]
-    #[pyo3(signature = (cells, rule = None))]
-    fn from_cells(cells: &Bound<PyAny>, rule: Option<&str>) -> PyResult<Self> {
-        let pattern = Self(cells::to_pattern(cells)?);
-        if let Some(rule) = rule { pattern.with_rule(cells.py(), rule, None) } else { Ok(pattern) }
+    #[pyo3(signature = (cells, rule = None, *, rules = None))]
+    fn from_cells(cells: &Bound<PyAny>, rule: Option<&str>, rules: Option<PathBuf>) -> PyResult<Self> {
+        let named = |rule| reading::rule(cells.py(), rule, &reading::options(None, rules, false, None));
+        cells::to_pattern(cells, &rule.map_or(Ok(Rule::LIFE), named)?).map(Self)
     }
 
     /// The number of live cells.
@@ -290,9 +291,6 @@ impl PyPattern {
         timeout: Option<f64>,
         memory: Option<Memory>,
     ) -> PyResult<Items> {
-        if self.0.rule().states().is_some() {
-            return Err(bad_input("find needs a rule in which cells are only live or dead"));
-        }
         let needle = needle.0.clone().try_with_rule(self.0.rule().clone()).map_err(bad_input)?;
         let search = |limits: &Limits| {
             let (prepare, limits) =

@@ -74,7 +74,7 @@ impl Searcher {
             tally.add_settled(id, objects.iter().map(|kind| (&*kind.apgcode, 1)));
             return Ok(());
         }
-        let pattern = cells.to_pattern(universe.budget())?.with_rule(universe.rule().clone());
+        let pattern = cells.to_pattern(universe.rule(), universe.budget())?;
         self.identify(&pattern, settled_by.is_some()).map(|identity| tally.add_identified(id, &identity))
     }
 

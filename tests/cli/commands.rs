@@ -56,7 +56,7 @@ fn json_has_integers_in_full() {
     let cases = [
         (
             "glide glider",
-            r#"{"file":"glider","rule":"B3/S23","answer":"yes","fate":"spaceship","start":0,"period":4,"dx":1,"dy":-1,"dies_at":null,"searched":null,"stopped":null}"#,
+            r#"{"file":"glider","rule":"B3/S23","answer":"yes","fate":"spaceship","start":0,"period":4,"dx":1,"dy":-1,"dies_at":null,"searched":null,"stopped":null,"proved_by":"small"}"#,
         ),
         (
             "check glider --glide 4",

@@ -1,11 +1,10 @@
 //! Remembers the objects of each shape, so that it is taken apart and named only once.
 
-use super::apgcode::Canonical;
 use super::islands::split_objects;
 use crate::analysis::periodic::Periodic;
 use crate::budget::Stopped;
 use crate::engine::Universe;
-use crate::pattern::{CellList, Point};
+use crate::pattern::{Canonical, CellList, Point};
 use ahash::AHashMap;
 use std::rc::Rc;
 

@@ -8,15 +8,15 @@ use super::partition::{Contact, partition};
 use crate::analysis::periodic::Periodic;
 use crate::budget::{Reservation, Stopped};
 use crate::engine::Universe;
-use crate::pattern::{Bitmap, CENTRE, CellList, FULL, Neighbourhood, Word};
+use crate::pattern::{Bitmap, CENTRE, CellList, FULL, View, Word};
 use ahash::AHashSet;
 use disjoint::DisjointSet;
 
 /// A contact takes this much in a set, and again in the problems that `partition` makes of it.
-const BYTES_PER_CONTACT: usize = 384;
+const BYTES_PER_CONTACT: usize = 512;
 
 /// The contact in terms of the islands known so far, unless they are all one.
-fn between_islands(islands: &DisjointSet, cells: impl Iterator<Item = (usize, usize)>) -> Option<Contact> {
+fn between_islands(islands: &DisjointSet, cells: impl Iterator<Item = (usize, View)>) -> Option<Contact> {
     let mut contact = Contact::new();
     for (island, bits) in cells.map(|(label, bits)| (islands.root_of(label), bits)) {
         match contact.iter_mut().find(|seen| seen.0 == island) {
@@ -32,25 +32,27 @@ fn between_islands(islands: &DisjointSet, cells: impl Iterator<Item = (usize, us
 fn find_islands(
     universe: &mut Universe,
     whole: &Periodic,
-    matters: impl Fn(Neighbourhood) -> bool,
+    matters: impl Fn(View) -> bool,
     binds: impl Fn(&Contact) -> bool,
 ) -> Result<(DisjointSet, Vec<Contact>, Reservation), Stopped> {
-    let (table, budget) = (universe.rule().table, &universe.budget().clone());
+    let (rule, budget) = (&universe.rule().clone(), &universe.budget().clone());
     // Contacts turn up inside a step, when it is too late for the engine to make room.
     _ = universe.reserve(whole.cells.len() * (Bitmap::WORKING_BYTES_PER_WORD + BYTES_PER_CONTACT));
     let mut phase_memory = universe.reserve(whole.cells.len() * size_of::<Word>())?;
-    let (mut phase, mut contact_memory) =
-        (Bitmap::labelled(&whole.cells, |index, &cell| (cell, index), budget)?, budget.reservation());
+    let (mut phase, mut contact_memory) = (
+        Bitmap::labelled(&whole.cells, |index, &cell| (cell, index, whole.cells.state(index)), budget)?,
+        budget.reservation(),
+    );
     let (mut islands, mut count) = (DisjointSet::with_len(whole.cells.len()), whole.cells.len());
-    let (mut contacts, seen) = (AHashSet::new(), table.neighbours() | CENTRE);
+    let (mut contacts, seen) = (AHashSet::new(), rule.seen());
     for _ in 0..whole.period {
         if count == 1 {
             return Ok((islands, Vec::new(), contact_memory));
         }
         universe.cover(&mut phase_memory, phase.words().len() * Bitmap::WORKING_BYTES_PER_WORD)?;
         let count_before = count;
-        [phase, _] = phase.step_labelled(&table, seen, budget, |all, parts| {
-            if !table.lives(all) && all & CENTRE == 0 {
+        [phase, _] = phase.step_labelled(rule, seen, budget, |all, parts| {
+            if all & CENTRE as View == 0 && rule.outcome(all) == 0 {
                 let contact = matters(all).then(|| between_islands(&islands, parts.iter().copied()));
                 let Some(contact) = contact.flatten() else { return Ok(parts[0].0) };
                 if !binds(&contact) {
@@ -91,16 +93,17 @@ pub(crate) fn split_objects(
     whole: &Periodic,
 ) -> Result<(Vec<CellList>, bool), Stopped> {
     // Whether some of these neighbours would give birth without the others.
-    let (table, mut is_dangerous) = (universe.rule().table, [false; FULL + 1]);
+    let rule = &universe.rule().clone();
+    let mut is_dangerous = [!rule.is_plain(); FULL + 1];
     for bits in (0..=FULL).filter(|bits| bits & CENTRE == 0) {
         let mut fewer = (0..9).map(|place| bits & !(1 << place));
-        is_dangerous[bits] = fewer.any(|fewer| is_dangerous[fewer] || table.lives(fewer));
+        is_dangerous[bits] = fewer.any(|fewer| is_dangerous[fewer] || rule.table.lives(fewer));
     }
     let one_needs_other =
-        |contact: &Contact| contact.len() == 2 && contact.iter().any(|side| table.lives(side.1));
+        |contact: &Contact| contact.len() == 2 && contact.iter().any(|side| rule.outcome(side.1) != 0);
     let (mut objects, contacts, _memory) =
-        find_islands(universe, whole, |bits| is_dangerous[bits], one_needs_other)?;
-    let (groups, is_finest) = partition(&table, contacts, universe.budget())?;
+        find_islands(universe, whole, |bits| is_dangerous[bits as usize & FULL], one_needs_other)?;
+    let (groups, is_finest) = partition(rule, contacts, universe.budget())?;
     for group in groups {
         group.iter().for_each(|&island| _ = objects.join(group[0], island));
     }

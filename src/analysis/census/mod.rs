@@ -1,13 +1,11 @@
 //! Takes periodic parts apart into objects, names them, and counts them.
 
-mod apgcode;
 mod cache;
 mod counts;
 mod islands;
 mod names;
 mod partition;
 
-pub(super) use apgcode::{Canonical, EMPTY, orientations};
 pub(crate) use cache::CensusCache;
 pub(super) use cache::Kind;
 pub(super) use counts::Census;

@@ -1,25 +1,26 @@
 //! Groups islands into the smallest sets that run on their own. See `islands`.
 
 use crate::budget::{Budget, Stopped};
-use crate::pattern::Table;
+use crate::pattern::{Rule, View};
 use disjoint::DisjointSet;
 
 /// Each island next to a dead cell, with its bits of that cell's neighbourhood.
-pub(super) type Contact = Vec<(usize, usize)>;
+pub(super) type Contact = Vec<(usize, View)>;
 
 /// After this many attempts at colouring a set of islands, it counts as one object.
 const MAX_ATTEMPTS: usize = 1 << 20;
 
-fn has_birth(table: &Table, contact: &Contact, colour: impl Fn(usize) -> usize) -> bool {
+fn has_birth(rule: &Rule, contact: &Contact, colour: impl Fn(usize) -> usize) -> bool {
     contact.iter().any(|&(island, _)| {
-        table.lives(contact.iter().filter(|side| colour(side.0) == colour(island)).map(|side| side.1).sum())
+        0 != rule
+            .outcome(contact.iter().filter(|side| colour(side.0) == colour(island)).map(|side| side.1).sum())
     })
 }
 
 /// Whether any set of its islands would give birth without the others.
-fn is_dangerous(table: &Table, contact: &Contact) -> bool {
+fn is_dangerous(rule: &Rule, contact: &Contact) -> bool {
     let bits = |set: usize| (0..contact.len()).filter(|at| set >> at & 1 == 1).map(|at| contact[at].1).sum();
-    (1..1 << contact.len()).any(|set| table.lives(bits(set)))
+    (1..1 << contact.len()).any(|set| rule.outcome(bits(set)) != 0)
 }
 
 /// Islands that are known to belong together, and the contacts between such *units*.
@@ -30,7 +31,7 @@ struct Problem {
 
 impl Problem {
     /// Makes each set of units one unit. Units in no set are dropped.
-    fn merged(&self, table: &Table, sets: &[Vec<usize>]) -> Self {
+    fn merged(&self, rule: &Rule, sets: &[Vec<usize>]) -> Self {
         let mut place = vec![None; self.units.len()];
         sets.iter().enumerate().for_each(|(at, set)| set.iter().for_each(|&unit| place[unit] = Some(at)));
         let rename = |contact: &Contact| {
@@ -51,7 +52,7 @@ impl Problem {
                 .contacts
                 .iter()
                 .map(rename)
-                .filter(|contact| is_dangerous(table, contact))
+                .filter(|contact| is_dangerous(rule, contact))
                 .collect(),
         }
     }
@@ -81,7 +82,7 @@ impl Problem {
     }
 
     /// Two or more colours, `most` at most, each of which runs on its own. `attempts` counts down.
-    fn colouring(&self, table: &Table, most: usize, attempts: &mut usize) -> Option<Vec<usize>> {
+    fn colouring(&self, rule: &Rule, most: usize, attempts: &mut usize) -> Option<Vec<usize>> {
         let mut completed_by = vec![Vec::new(); self.units.len()];
         for contact in &self.contacts {
             completed_by[contact.iter().map(|side| side.0).max().unwrap_or(0)].push(contact);
@@ -91,7 +92,7 @@ impl Problem {
         while let Some(&(colour, used)) = chosen.last() {
             *attempts = attempts.checked_sub(1)?;
             let fits =
-                !completed_by[chosen.len() - 1].iter().any(|it| has_birth(table, it, |unit| chosen[unit].0));
+                !completed_by[chosen.len() - 1].iter().any(|it| has_birth(rule, it, |unit| chosen[unit].0));
             let used = used.max(colour + 1);
             if fits && chosen.len() < self.units.len() {
                 chosen.push((0, used));
@@ -109,7 +110,7 @@ impl Problem {
 
 /// The groups that need more than one island, and whether none of them could be split further.
 pub(super) fn partition(
-    table: &Table,
+    rule: &Rule,
     mut contacts: Vec<Contact>,
     budget: &Budget,
 ) -> Result<(Vec<Vec<usize>>, bool), Stopped> {
@@ -121,19 +122,19 @@ pub(super) fn partition(
         side.0 = islands.partition_point(|&island| island < side.0);
     }
     contacts.iter_mut().for_each(|contact| contact.sort_unstable());
-    contacts.retain(|contact| is_dangerous(table, contact));
+    contacts.retain(|contact| is_dangerous(rule, contact));
     let mut problems =
         vec![Problem { units: islands.into_iter().map(|island| vec![island]).collect(), contacts }];
     let (mut groups, mut is_finest) = (Vec::new(), true);
     while let Some(problem) = problems.pop() {
         budget.spend(32 * problem.contacts.len())?;
-        if !problem.contacts.iter().any(|contact| has_birth(table, contact, |unit| unit)) {
+        if !problem.contacts.iter().any(|contact| has_birth(rule, contact, |unit| unit)) {
             groups.extend(problem.units);
             continue;
         }
         let inseparable = problem.linked_by(|contact| contact.len() == 2);
         if inseparable.len() < problem.units.len() {
-            problems.push(problem.merged(table, &inseparable));
+            problems.push(problem.merged(rule, &inseparable));
             continue;
         }
         let independent = problem.linked_by(|_| true);
@@ -144,7 +145,7 @@ pub(super) fn partition(
         // Some still lifes split only into three or more.
         let mut attempts = MAX_ATTEMPTS;
         let colours =
-            [2, 3, 4, usize::MAX].into_iter().find_map(|most| problem.colouring(table, most, &mut attempts));
+            [2, 3, 4, usize::MAX].into_iter().find_map(|most| problem.colouring(rule, most, &mut attempts));
         budget.spend(MAX_ATTEMPTS - attempts)?;
         let Some(colours) = colours else {
             is_finest &= attempts > 0;
@@ -154,7 +155,7 @@ pub(super) fn partition(
         for colour in 0..=colours.iter().copied().max().unwrap_or(0) {
             let kept: Vec<_> =
                 (0..colours.len()).filter(|&unit| colours[unit] == colour).map(|unit| vec![unit]).collect();
-            problems.push(problem.merged(table, &kept));
+            problems.push(problem.merged(rule, &kept));
         }
     }
     Ok((groups, is_finest))

@@ -2,7 +2,6 @@
 
 mod baby_giant;
 mod edge_strip;
-mod factors;
 mod repeat;
 mod walls;
 mod witness;
@@ -10,7 +9,7 @@ mod witness;
 pub(super) use baby_giant::{BabyGiant, STEP_WORK};
 #[cfg(test)]
 pub(super) use edge_strip::EdgeStrip;
-pub(super) use factors::{easy_factors, greatest_small_divisor, lcm_up_to};
+
 pub(super) use repeat::{Repeat, moved_copy};
 pub(super) use walls::{misses_walls, without_walls};
 pub(super) use witness::{Witness, first_generation, state_at};

@@ -1,8 +1,8 @@
 //! A proved return of some state, and the way from it to the least period.
 
-use super::factors::greatest_divisor;
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
+use crate::pattern::greatest_divisor;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;

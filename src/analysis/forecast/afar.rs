@@ -25,15 +25,17 @@ impl Forecast {
         let Ok((changes, _memory)) = list(universe, changes, usize::MAX) else { return Ok(None) };
         let Ok(generation) = i64::try_from(&state.generation) else { return Ok(None) };
         let (laps, mut by_corner) = (generation / lap, vec![Vec::new(); moves.len()]);
-        for &cell in changes.iter() {
+        for (cell, state) in changes.with_states() {
             universe.budget().spend(moves.len())?;
             let nearest = (0..moves.len()).min_by_key(|&corner| (cell - moves[corner] * laps).length());
-            nearest.into_iter().for_each(|corner| by_corner[corner].push(cell - moves[corner] * laps));
+            nearest
+                .into_iter()
+                .for_each(|corner| by_corner[corner].push((cell - moves[corner] * laps, state)));
         }
         let (mut first_view, mut fronts) = (shifted(view, -frame, &laps.into()), Vec::new());
         let mut area = Area::default();
         for (cells, &moved) in by_corner.into_iter().zip(moves).filter(|(cells, _)| !cells.is_empty()) {
-            let cells = CellList::in_order(cells);
+            let cells = CellList::of_states(cells.into_iter());
             if moved == frame {
                 return Ok(None);
             }

@@ -1,14 +1,13 @@
 //! Whether a forecast's trails are the output of one engine, and that engine's true period.
 
 use super::formula::Forecast;
-use super::front::{Front, folded, stretch};
+use super::front::{Front, copies, folded, stretch};
 use crate::analysis::cells::{BYTES_PER_CELL, are_equal, crop, run_alone, step, to_pattern};
-use crate::analysis::cycles::greatest_small_divisor;
 use crate::analysis::fate::Source;
 use crate::analysis::periodic::Periodic;
 use crate::budget::{Budget, Reservation, Stopped};
 use crate::engine::Universe;
-use crate::pattern::{CellList, Pattern, Point};
+use crate::pattern::{CellList, Pattern, Point, greatest_small_divisor};
 use num_bigint::BigInt;
 use num_integer::gcd;
 use std::ops::Range;
@@ -33,8 +32,7 @@ impl Front {
     ) -> Result<(CellList, Reservation), Stopped> {
         let count = self.trail.len().saturating_mul(stretches.clone().count());
         let (memory, budget) = (universe.reserve(count.saturating_mul(BYTES_PER_CELL))?, universe.budget());
-        let cells = stretches.flat_map(|times| self.trail.iter().map(move |&cell| cell + self.step * times));
-        Ok((CellList::sorted(budget.collect(cells)?, budget)?, memory))
+        Ok((copies(&self.trail, self.step, stretches, budget)?, memory))
     }
 
     fn spacing(&self, budget: &Budget) -> Result<Point, Stopped> {
@@ -50,16 +48,12 @@ impl Front {
 
     /// The clusters of the trail that begin in stretch 1 and end before stretch 4.
     fn whole_clusters(&self, universe: &mut Universe, reach: i64) -> Result<CellList, Stopped> {
-        let is_whole = |cluster: &&CellList| {
+        let is_whole = |cluster: &CellList| {
             let stretches = cluster.iter().map(|&cell| stretch(cell, self.step));
             stretches.clone().min() == Some(1) && stretches.max() < Some(4)
         };
         let ((cells, _memory), budget) = (self.unrolled(universe, 0..5)?, universe.budget());
-        let clusters = cells.clusters(reach, budget)?;
-        CellList::sorted(
-            clusters.iter().filter(is_whole).flat_map(|cluster| cluster.to_vec()).collect(),
-            budget,
-        )
+        CellList::union(&Vec::from_iter(cells.clusters(reach, budget)?.into_iter().filter(is_whole)), budget)
     }
 }
 
@@ -114,11 +108,8 @@ impl Forecast {
         for _ in 0..alone.period {
             // These are all the copies that can share a neighbour with the first.
             let reach = (phase.area().size().length() + 2) / front.step.length();
-            let copies = |phase: &CellList, budget: &Budget| {
-                let cells = (-reach..=reach)
-                    .flat_map(|times| phase.iter().map(move |&cell| cell + front.step * times));
-                CellList::sorted(budget.collect(cells)?, budget)
-            };
+            let copies =
+                |phase: &CellList, budget: &Budget| copies(phase, front.step, -reach..reach + 1, budget);
             let (now, next) = (copies(&phase, universe.budget())?, step(universe, &phase)?);
             let shares_cell = now.len() < phase.len() * (2 * reach as usize + 1);
             if shares_cell || (reach > 0 && step(universe, &now)? != copies(&next, universe.budget())?) {

@@ -2,12 +2,11 @@
 
 use super::front::{Front, shifted};
 use crate::analysis::cells::{are_equal, crop, view, xor};
-use crate::analysis::cycles::lcm_up_to;
 use crate::analysis::periodic::{Ash, Periodic, union_at};
 use crate::analysis::reason::Reason;
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
-use crate::pattern::{Pattern, Point};
+use crate::pattern::{Pattern, Point, lcm_up_to};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 

@@ -5,6 +5,7 @@ use crate::budget::{Budget, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{CellList, Pattern, Point};
 use num_bigint::BigInt;
+use std::ops::Range;
 
 const MAX_FRONTS: usize = 64;
 
@@ -36,8 +37,14 @@ impl Front {
         while let Some(&first) = changes[0].first() {
             // Unless one front is just overtaking another, the first cell stays the first.
             let step = changes[1].first().map_or(Point::ZERO, |&next| next - first);
-            let follows = |cell: Point| changes[1].has(cell + step) && changes[2].has(cell + step * 2);
-            if step == Point::ZERO || !is_possible(step) || fronts.len() == MAX_FRONTS || !follows(first) {
+            let follows = |cell: Point, state: u8| {
+                (1..3).all(|lap| changes[lap].state_at(cell + step * lap as i64) == state)
+            };
+            if step == Point::ZERO
+                || !is_possible(step)
+                || fronts.len() == MAX_FRONTS
+                || !follows(first, changes[0].state(0))
+            {
                 return Ok(None);
             }
             let cells = changes[0].filtered(follows, universe.budget())?;
@@ -82,9 +89,22 @@ pub(super) fn stretch(cell: Point, step: Point) -> i64 {
     if step.x.abs() >= step.y.abs() { cell.x.div_euclid(step.x) } else { cell.y.div_euclid(step.y) }
 }
 
-/// The cells moved by whole steps into stretch 0, where pairs cancel.
-pub(crate) fn folded(cells: &[Point], step: Point, budget: &Budget) -> Result<CellList, Stopped> {
-    let mut cells = budget.map(cells, |&cell| cell - step * stretch(cell, step))?;
+/// The cells moved by whole steps into stretch 0, each with the exclusive or of the states that meet there.
+pub(crate) fn folded(cells: &CellList, step: Point, budget: &Budget) -> Result<CellList, Stopped> {
+    let mut cells = budget
+        .collect(cells.with_states().map(|(cell, state)| (cell - step * stretch(cell, step), state)))?;
     budget.sort_by(&mut cells, Ord::cmp)?;
-    Ok(cells.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).map(|copies| copies[0]).collect())
+    let xor = |copies: &[(Point, u8)]| (copies[0].0, copies.iter().fold(0, |all, copy| all ^ copy.1));
+    Ok(CellList::of_states(cells.chunk_by(|a, b| a.0 == b.0).map(xor).filter(|cell| cell.1 != 0)))
+}
+
+/// The cells, moved by `step` each of so many `times`.
+pub(super) fn copies(
+    cells: &CellList,
+    step: Point,
+    times: Range<i64>,
+    budget: &Budget,
+) -> Result<CellList, Stopped> {
+    let copy = |times: i64| cells.with_states().map(move |(cell, state)| (cell + step * times, state));
+    CellList::sorted_states(times.flat_map(copy), budget)
 }

@@ -58,7 +58,7 @@ pub(crate) fn coefficient(
         _ => view(universe, &states[1])?.population() * (BigUint::from(phases) * 2u8 + 1u8).pow(2),
     };
     for _ in 0..phases {
-        sum += match most < Universe::COUNT_MODULUS.into() {
+        sum += match most < Universe::COUNT_MODULUS.into() && universe.rule().is_plain() {
             true => {
                 let counts = states.iter().map(|state| universe.count(state).map(BigInt::from));
                 difference(counts.collect::<Result<_, _>>()?).mod_floor(&Universe::COUNT_MODULUS.into())

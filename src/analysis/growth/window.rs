@@ -3,9 +3,9 @@
 use super::chart::Chart;
 use super::ray::{Ray, Velocity};
 use crate::analysis::cells::{view, xor};
-use crate::analysis::cycles::greatest_small_divisor;
 use crate::budget::Stopped;
 use crate::engine::{State, Universe};
+use crate::pattern::greatest_small_divisor;
 use ahash::AHashMap;
 use num_bigint::BigInt;
 

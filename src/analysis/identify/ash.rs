@@ -3,11 +3,11 @@
 use super::identity::Identity;
 use super::story::Ending;
 use crate::analysis::census::clusters;
-use crate::analysis::cycles::lcm_up_to;
 use crate::analysis::periodic::{Ash, Meetings, MovingPart, Periodic};
 use crate::analysis::reason::Reason;
 use crate::analysis::search::Analysis;
 use crate::budget::Budget;
+use crate::pattern::lcm_up_to;
 
 pub(super) fn describe(identity: &mut Identity, analysis: &mut Analysis) -> Option<Ending> {
     let ash = analysis.ash();

@@ -6,7 +6,6 @@ use super::key::Key;
 use super::story::Ending;
 use super::symmetry::Symmetry;
 use crate::analysis::cells::{are_equal, list, view};
-use crate::analysis::census::{Canonical, orientations};
 use crate::analysis::fate::Cycle;
 use crate::analysis::periodic::{Periodic, afford, range};
 use crate::analysis::proof::Proof;
@@ -14,7 +13,7 @@ use crate::analysis::reason::Reason;
 use crate::analysis::search::Analysis;
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::{Purpose, State, Tuning, Universe};
-use crate::pattern::{Bitmap, Cell, Pattern, Point, Word};
+use crate::pattern::{Bitmap, Canonical, Cell, Pattern, Point, Word};
 use num_rational::Ratio;
 use num_traits::{ToPrimitive, Zero};
 
@@ -86,7 +85,7 @@ fn measure(
         identity.volatility = Some(Ratio::new(with_period(2), active));
         identity.strict_volatility = Some(Ratio::new(with_period(period), active));
     }
-    if orientations(&rule).count() > 1 {
+    if rule.orientations().len() == 8 {
         identity.symmetry = Some(Symmetry::of(&cycle.cells, parts, period, cycle.moved, universe.budget())?);
     }
     if rule.grid.is_none() {
@@ -132,7 +131,7 @@ fn name_with_b0(
 
 /// The cells that an oscillator uses, by the least period of each cell's own states, the shortest first.
 ///
-/// `None` unless `oscillator` is back in place after `period` generations, in a two-state rule without B0, and the
+/// `None` unless `oscillator` is back in place after `period` generations, in a rule without B0, walls or marks, and the
 /// work fits in the limits.
 pub fn cell_periods(oscillator: &Pattern, period: u64, limits: &Limits) -> Option<Vec<(u64, Pattern)>> {
     let (mut universe, origin) =
@@ -141,7 +140,7 @@ pub fn cell_periods(oscillator: &Pattern, period: u64, limits: &Limits) -> Optio
     let later = view(&mut universe, &later).ok()?;
     if period == 0
         || oscillator.rule.has_b0()
-        || !oscillator.rule.is_plain()
+        || oscillator.rule.has_walls_or_marks()
         || !are_equal(&mut universe, &later, oscillator).ok()?
     {
         return None;

@@ -2,12 +2,12 @@
 
 use super::symmetry::Symmetry;
 use super::values::{Input, Peak, RuleRange, Stream};
-use crate::analysis::census::{Census, EMPTY, Object};
+use crate::analysis::census::{Census, Object};
 use crate::analysis::fate::Fate;
 use crate::analysis::periodic::Periodic;
 use crate::analysis::reason::Reason;
 use crate::engine::Universe;
-use crate::pattern::Rule;
+use crate::pattern::{EMPTY_APGCODE, Rule};
 use num_bigint::BigUint;
 use num_rational::Ratio;
 
@@ -87,7 +87,7 @@ impl Identity {
             fate,
             final_population: death.as_ref().map(|_| BigUint::ZERO),
             census: death.as_ref().map(|_| Vec::new()),
-            apgcode: death.as_ref().map(|_| EMPTY.into()),
+            apgcode: death.as_ref().map(|_| EMPTY_APGCODE.into()),
             lifespan: death,
             population_range: None,
             size: None,

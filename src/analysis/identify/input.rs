@@ -65,12 +65,12 @@ fn pieces(universe: &mut Universe, cells: &CellList) -> Result<Option<Vec<Period
             let Some(ship) = &known[&shape] else { continue };
             let ship = Periodic::part(ship.cells.moved(cluster[0]), ship.period, ship.moved);
             if ship.cells.stands_in(&rest) {
-                found.extend(ship.cells.iter());
+                found.push(ship.cells.clone());
                 ships.push(ship);
             }
         }
-        let count = found.len();
-        let found = CellList::sorted(found, universe.budget())?;
+        let count: usize = found.iter().map(|ship| ship.len()).sum();
+        let found = CellList::union(&found, universe.budget())?;
         // Two ships that need the same spark are not both there.
         if found.len() < count {
             return Ok(None);
@@ -95,12 +95,12 @@ fn ship_of(universe: &mut Universe, cells: &CellList) -> Result<Option<Periodic>
         .filter(|it| it.moved != Point::ZERO);
     let Some(mut ship) = ship else { return Ok(None) };
     ship.cells = ship.at(-WARM_UP, universe.rule(), universe.budget())?;
-    Ok(cells.iter().all(|&cell| ship.cells.has(cell)).then_some(ship))
+    Ok(cells.with_states().all(|(cell, state)| ship.cells.state_at(cell) == state).then_some(ship))
 }
 
 fn periodic_pieces(universe: &mut Universe, cells: &CellList) -> Result<Option<Vec<Periodic>>, Stopped> {
-    let table = universe.rule().table;
-    let mut region = universe.with_room(|budget| Region::new(cells, table, budget))?;
+    let rule = universe.rule().clone();
+    let mut region = universe.with_room(|budget| Region::new(cells, &rule, budget))?;
     let (home, mut next_look) = (cells.area().padded(ROAMING_MARGIN), 1);
     loop {
         let has_strayed = home.united(region.roamed) != home;

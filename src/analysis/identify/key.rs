@@ -1,6 +1,5 @@
 //! Hashes by which a library finds the same pattern again. They are stored, so they never change.
 
-use crate::analysis::census::orientations;
 use crate::analysis::reason::Reason;
 use crate::budget::{Budget, Stopped};
 use crate::pattern::{Area, Bitmap, Bounds, Orientation, Pattern, Point, Rule, hexagonal_turns};
@@ -25,11 +24,16 @@ impl Key {
     pub fn new(rule: &Rule) -> Self {
         let key = || Self {
             rule: rule.signature(),
-            orientations: orientations(rule).collect(),
+            // The keys of rule tables were stored before their symmetries were known.
+            orientations: if rule.file().is_some() { vec![Orientation(0)] } else { rule.orientations() },
             least: None,
             turned: Vec::new(),
         };
-        let others = if rule.table.is_hexagonal() { 1..hexagonal_turns().count() } else { 0..0 };
+        let others = if rule.file().is_none() && rule.table.is_hexagonal() {
+            1..hexagonal_turns().count()
+        } else {
+            0..0
+        };
         Self { turned: others.map(|_| key()).collect(), ..key() }
     }
 
@@ -41,9 +45,14 @@ impl Key {
         for (key, turn) in self.turned.iter_mut().zip(hexagonal_turns().skip(1)) {
             let cells = || phase.points().map(&turn);
             let area = cells().map(|cell| Area { first: cell, last: cell }).reduce(Area::united);
-            key.add_phase(cells().map(|cell| (cell, 1)), population, area.unwrap_or_default(), budget)?;
+            key.add_phase(
+                phase.with_states().map(|(cell, state)| (turn(cell), state)),
+                population,
+                area.unwrap_or_default(),
+                budget,
+            )?;
         }
-        self.add_phase(phase.points().map(|cell| (cell, 1)), population, phase.area(), budget)
+        self.add_phase(phase.with_states(), population, phase.area(), budget)
     }
 
     /// Like `consider`, for cells with their states. It keeps the given orientation in a hexagonal rule.

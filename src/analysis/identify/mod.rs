@@ -68,7 +68,7 @@ pub(crate) fn identify_end(pattern: &Pattern, budget: &Budget) -> Identity {
 fn describe(analysis: &mut Analysis, corner: &[BigInt; 2]) -> (Identity, Option<Ending>) {
     let mut identity = Identity { proved_by: analysis.proved_by, ..Identity::of(analysis.fate.clone()) };
     let ending = match (analysis.fate.clone(), analysis.proof.clone()) {
-        (fate, _) if !analysis.universe.rule().is_plain() => {
+        (fate, _) if analysis.universe.rule().has_walls_or_marks() => {
             states::describe(&mut identity, analysis, &fate);
             None
         }

@@ -76,8 +76,9 @@ fn object_key(universe: &mut Universe, proof: &Linear, period: u64) -> Result<Op
     let (period, margin) = (period.cast_signed(), reach + period.cast_signed());
     let endless = proof.forecast.endless(universe, &(radius + 3 * margin).into())?;
     afford(universe, endless.population().to_u64().ok_or(Reason::Cap)?, 1 << spacings.len().min(32))?;
-    let within =
-        |cells: &CellList, area: Area| cells.iter().copied().filter(|&cell| area.has(cell)).collect();
+    let within = |cells: &CellList, area: Area| {
+        CellList::of_states(cells.with_states().filter(|cell| area.has(cell.0)))
+    };
     let core = |cells: &CellList, area: Area| -> CellList {
         within(&spacings.iter().fold(cells.clone(), |cells, &spacing| cells.xor(&cells.moved(spacing))), area)
     };

@@ -1,4 +1,4 @@
-//! What can be said of a cycle in a rule with more than two states, or with walls.
+//! What can be said of a cycle in a History or Super rule with walls or marks.
 
 use super::identity::Identity;
 use super::key::Key;

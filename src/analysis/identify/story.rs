@@ -24,10 +24,11 @@ pub(super) struct Ending {
 
 pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, pattern: &Pattern, ending: &Ending) {
     let Rule { table, grid, .. } = pattern.rule;
-    if pattern.rule.has_b0() {
+    if pattern.rule.has_b0() || pattern.rule.has_walls_or_marks() {
         return;
     }
-    let has_range = grid.is_none() && table.is_isotropic() && table.neighbours() == MOORE;
+    let has_range =
+        pattern.rule.is_plain() && grid.is_none() && table.is_isotropic() && table.neighbours() == MOORE;
     let mut transitions = has_range.then(Transitions::new);
     let what = if has_range { "the peak population and the rule range" } else { "the peak population" };
     let replay = |identity: &mut Identity| replay(identity, universe, pattern, ending, &mut transitions);

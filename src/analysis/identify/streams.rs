@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 enum Path {
     Lane(BigInt),
     /// For an oblique ship: the least of its phases, each moved back by whole periods as far as the origin.
-    Trace(Vec<Point>),
+    Trace(Vec<(Point, u8)>),
 }
 
 /// How much x and y count toward the number of a lane, for a ship that is not oblique.
@@ -38,7 +38,11 @@ fn path_of(universe: &mut Universe, ship: &Periodic, origin: &[BigInt; 2]) -> Re
             let numbers = phase.points().map(|cell| x * cell.x + y * cell.y);
             ends = numbers.fold(ends, |[least, most], number| [least.min(number), most.max(number)]);
         } else {
-            traces.push(folded(&phase.list(universe.budget())?, ship.moved, universe.budget())?.to_vec());
+            traces.push(
+                folded(&phase.list(universe.budget())?, ship.moved, universe.budget())?
+                    .with_states()
+                    .collect(),
+            );
         }
         Ok(())
     })?;
@@ -118,12 +122,12 @@ pub(super) fn bare_gun(
             universe.budget().spend(2 * laps as usize)?;
             for shift in (-laps..=laps).map(|laps| *step * laps).filter(|&shift| cells.has(ship[0] + shift)) {
                 let copy = ship.moved(shift);
-                exhaust.extend(copy.stands_in(&cells).then(|| copy.to_vec()).into_iter().flatten());
+                exhaust.extend(copy.stands_in(&cells).then_some(copy));
             }
             [*leader, _] = step_bitmap(universe, leader)?;
         }
-        let gun = cells.xor(&CellList::sorted(exhaust, universe.budget())?);
-        smallest = smallest.min(gun.filtered(|cell| window.has(cell), universe.budget())?.measures());
+        let gun = cells.xor(&CellList::union(&exhaust, universe.budget())?);
+        smallest = smallest.min(gun.filtered(|cell, _| window.has(cell), universe.budget())?.measures());
         [now, _] = step_bitmap(universe, &now)?;
     }
     Ok(smallest)

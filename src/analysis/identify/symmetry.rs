@@ -30,11 +30,9 @@ const QUARTER_TURNS: u8 = 1 << 5 | 1 << 6;
 fn maps(from: &CellList, to: &CellList, budget: &Budget) -> Result<u8, Stopped> {
     let (source, target, mut found) = (from.area(), to.area(), 0);
     for orientation in Orientation::by_bits().filter(|_| from.len() == to.len()) {
-        let (mut fits, mut pieces) =
-            (orientation.of_size(source.size()) == target.size(), budget.pieces(from, 4));
-        while fits && let Some(piece) = pieces.next() {
-            fits = piece?.iter().all(|&cell| to.has(target.first + orientation.place(cell, source)));
-        }
+        budget.spend(4 * from.len())?;
+        let is_there = |(cell, state)| to.state_at(target.first + orientation.place(cell, source)) == state;
+        let fits = orientation.of_size(source.size()) == target.size() && from.with_states().all(is_there);
         found |= u8::from(fits) << orientation.0;
     }
     Ok(found)

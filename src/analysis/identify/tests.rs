@@ -33,7 +33,7 @@ fn up_to(generation: u64) -> Limits {
 fn of(cells: &Cells) -> Identity {
     let [either, general] = [Limits::default(), Limits::default().with_engine(crate::Engine::Hashlife)]
         .map(|limits| identify(&life(cells), &limits));
-    assert_eq!(format!("{either:?}"), format!("{general:?}"));
+    assert_eq!(format!("{:?}", Identity { proved_by: general.proved_by, ..either }), format!("{general:?}"));
     general
 }
 
@@ -210,7 +210,7 @@ proptest! {
 
 #[test]
 fn each_named_code_is_canonical_and_one_object() {
-    for (code, name) in NAMES {
+    for (code, name) in &*NAMES {
         let identity = of(&turned(&naive::run(&cells(code), &Rule::LIFE, 1), 5));
         assert_eq!((identity.apgcode.as_deref(), tally(&identity.census)), (Some(*code), vec![(*name, 1)]));
     }

@@ -1,13 +1,12 @@
 //! Shows that two parts which spread for ever stay on their own sides of a line.
 
 use crate::analysis::cells::{list, view};
-use crate::analysis::cycles::lcm_up_to;
 use crate::analysis::fate::Cycle;
 use crate::analysis::periodic::{Ash, afford};
 use crate::analysis::proof::Proof;
 use crate::analysis::reason::Reason;
 use crate::analysis::search::Analysis;
-use crate::pattern::Point;
+use crate::pattern::{Point, lcm_up_to};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_rational::Ratio;

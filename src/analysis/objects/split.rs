@@ -68,8 +68,8 @@ impl Split {
 /// Splits the pattern into parts that run alone just as they do in company, for ever.
 ///
 /// Cells within distance 2 of each other start together, and all that will ever affect each other stay together. What is
-/// periodic already is split into its objects, as for a census. In a rule with B0, a bounded grid, walls or more than two
-/// states, the whole pattern is one part.
+/// periodic already is split into its objects, as for a census. In a rule with B0, a bounded grid, walls or marks, the
+/// whole pattern is one part.
 ///
 /// ```
 /// use lifequery::{Limits, Pattern, objects};
@@ -276,7 +276,7 @@ impl<'a> Splitter<'a> {
 
     fn pattern_of(&mut self, shape: &CellList) -> Result<Pattern, Stopped> {
         self.split.memory.grow(BYTES_PER_KIND + shape.len() * BYTES_PER_CELL / 4)?;
-        Ok(shape.to_pattern(self.budget)?.with_rule(self.pattern.rule.clone()))
+        shape.to_pattern(&self.pattern.rule, self.budget)
     }
 
     fn add_kind(&mut self, cells: &Pattern, fate: Fate, apgcode: Option<String>) -> usize {

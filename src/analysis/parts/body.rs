@@ -5,22 +5,27 @@ use crate::analysis::periodic::{MovingBox, Periodic};
 use crate::budget::{Budget, Stopped};
 use crate::pattern::{Area, Bitmap, CellList, Point};
 
-/// Cells with their groups. Unless a function says otherwise, they go row by row.
-pub(super) type Cells = Vec<(Point, usize)>;
+/// Cells with their groups and their states. Unless a function says otherwise, they go row by row.
+pub(super) type Cells = Vec<(Point, usize, u8)>;
 
 fn bitmap_of(cells: &Cells, budget: &Budget) -> Result<Bitmap, Stopped> {
     Bitmap::labelled(cells, |_, &cell| cell, budget)
 }
 
 fn cells_of(bitmap: &Bitmap, budget: &Budget) -> Result<Cells, Stopped> {
-    let cells = bitmap.words().iter().flat_map(|word| word.points().map(|cell| (cell, word.label)));
+    let cells =
+        bitmap.words().iter().flat_map(|word| word.points().map(|cell| (cell, word.label, word.state)));
     let mut cells = budget.collect(cells)?;
     budget.sort_by(&mut cells, Ord::cmp)?;
     Ok(cells)
 }
 
+pub(super) fn list_of(cells: &[(Point, usize, u8)]) -> CellList {
+    CellList::of_states(cells.iter().map(|cell| (cell.0, cell.2)))
+}
+
 pub(super) fn area_of(cells: &Cells) -> Area {
-    cells.iter().map(|&(cell, _)| Area { first: cell, last: cell }).reduce(Area::united).unwrap_or_default()
+    cells.iter().map(|&(cell, ..)| Area { first: cell, last: cell }).reduce(Area::united).unwrap_or_default()
 }
 
 /// The same for moved copies, and seldom for anything else that has their box.
@@ -89,7 +94,11 @@ impl Awake {
             return Ok(Change::Goes);
         }
         let (cells, moved) = (self.cells(budget)?, area.first - self.first_area.first);
-        if !cells.iter().map(|cell| cell.0).eq(self.first.iter().map(|cell| cell.0 + moved)) {
+        if !cells
+            .iter()
+            .map(|cell| (cell.0, cell.2))
+            .eq(self.first.iter().map(|cell| (cell.0 + moved, cell.2)))
+        {
             return Ok(Change::Goes);
         }
         // Groups that have taken each other's places count as one, so that the groups repeat with the cells.
@@ -132,14 +141,13 @@ impl Sleeper {
     }
 
     pub fn periodic(&self) -> Periodic {
-        let cells = CellList::in_order(self.cells.iter().map(|cell| cell.0).collect());
-        Periodic::part(cells, self.moving_box.period, self.moving_box.moved)
+        Periodic::part(list_of(&self.cells), self.moving_box.period, self.moving_box.moved)
     }
 
     pub fn cells_at(&self, generation: i64, groups: &mut Groups, budget: &Budget) -> Result<Cells, Stopped> {
         let period = self.moving_box.period.cast_signed();
         let shift = self.moving_box.moved * generation.div_euclid(period);
-        let cells = budget.map(&self.cells, |&(cell, group)| (cell + shift, group))?;
+        let cells = budget.map(&self.cells, |&(cell, group, state)| (cell + shift, group, state))?;
         if generation % period == 0 {
             return Ok(cells);
         }

@@ -1,17 +1,17 @@
 //! The groups that are known to affect each other.
 
 use crate::budget::{Budget, Reservation, Stopped};
-use crate::pattern::{Bitmap, FULL, Neighbourhood, Table};
+use crate::pattern::{Bitmap, FULL, Rule, View};
 use ahash::AHashSet;
 use disjoint::DisjointSet;
 
 /// Each group around a cell, with its bits of that cell's neighbourhood.
-type Contact = Vec<(usize, Neighbourhood)>;
+type Contact = Vec<(usize, View)>;
 
-const BYTES_PER_CONTACT: usize = 192;
+const BYTES_PER_CONTACT: usize = 256;
 
 pub(super) struct Groups {
-    table: Table,
+    rule: Rule,
     sets: DisjointSet,
     count: usize,
     /// Contacts of three or more groups that had no effect. One may come to have an effect when two of them are joined.
@@ -20,9 +20,9 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub fn new(count: usize, table: Table, budget: &Budget) -> Self {
+    pub fn new(count: usize, rule: &Rule, budget: &Budget) -> Self {
         let sets = DisjointSet::with_len(count);
-        Self { table, sets, count, crowded: AHashSet::new(), memory: budget.reservation() }
+        Self { rule: rule.clone(), sets, count, crowded: AHashSet::new(), memory: budget.reservation() }
     }
 
     /// How many groups are still apart.
@@ -41,12 +41,12 @@ impl Groups {
 
     /// The next generation of cells that are labelled with their groups.
     pub fn step(&mut self, cells: &Bitmap, budget: &Budget) -> Result<Bitmap, Stopped> {
-        let (table, mut contact, mut has_contact) = (self.table, Contact::new(), false);
-        let [mut next, _] = cells.step_labelled(&table, FULL, budget, |all, sides| {
+        let (rule, mut contact, mut has_contact) = (self.rule.clone(), Contact::new(), false);
+        let [mut next, _] = cells.step_labelled(&rule, FULL, budget, |all, sides| {
             has_contact = true;
             self.unite(sides, &mut contact);
             let owner = self.owner(&contact);
-            if owner.is_some() != table.lives(all) || !self.has_only_owner(&contact, owner) {
+            if owner.is_some() != (rule.outcome(all) != 0) || !self.has_only_owner(&contact, owner) {
                 self.join_all(&contact);
             } else if contact.len() > 2 && !self.crowded.contains(&contact) {
                 self.crowded.insert(contact.clone());
@@ -62,7 +62,7 @@ impl Groups {
     }
 
     /// Puts `sides` into `contact`, with one side for all the groups that have been joined.
-    fn unite(&self, sides: &[(usize, Neighbourhood)], contact: &mut Contact) {
+    fn unite(&self, sides: &[(usize, View)], contact: &mut Contact) {
         contact.clear();
         for (root, bits) in sides.iter().map(|&(group, bits)| (self.root(group), bits)) {
             match contact.iter_mut().find(|side| side.0 == root) {
@@ -74,7 +74,7 @@ impl Groups {
 
     /// The first group that would make the centre alive if it ran alone.
     fn owner(&self, contact: &Contact) -> Option<usize> {
-        contact.iter().find(|side| self.table.lives(side.1)).map(|side| self.root(side.0))
+        contact.iter().find(|side| self.rule.outcome(side.1) != 0).map(|side| self.root(side.0))
     }
 
     fn join_all(&mut self, contact: &Contact) {
@@ -82,7 +82,12 @@ impl Groups {
     }
 
     fn has_only_owner(&self, contact: &Contact, owner: Option<usize>) -> bool {
-        contact.iter().all(|&(group, bits)| self.table.lives(bits) == (Some(group) == owner))
+        let together = self.rule.outcome(contact.iter().map(|side| side.1).sum());
+        let is_owner = |group: usize| Some(group) == owner;
+        contact.iter().all(|&(group, bits)| {
+            self.rule.outcome(bits) == together * u8::from(is_owner(group))
+                && (together != 0 || !is_owner(group))
+        })
     }
 
     /// Joins what it takes for each group, as it now is, to have run alone as it did in company.

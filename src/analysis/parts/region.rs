@@ -1,10 +1,10 @@
 //! Runs the bodies of one region in step, and merges and parts them.
 
-use super::body::{Awake, Cells, Change, Sleeper, area_of};
+use super::body::{Awake, Cells, Change, Sleeper, area_of, list_of};
 use super::groups::Groups;
 use crate::analysis::periodic::{BoxIndex, MovingBox, Periodic};
 use crate::budget::{Budget, Reservation, Stopped};
-use crate::pattern::{Area, CellList, Point, Table};
+use crate::pattern::{Area, CellList, Point, Rule};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
@@ -97,13 +97,13 @@ impl Region {
     pub const WORK_PER_CELL: u64 = 32;
 
     /// The rule must not have B0. Cells within distance 2 of each other start in one group.
-    pub fn new(cells: &CellList, table: Table, budget: &Budget) -> Result<Self, Stopped> {
+    pub fn new(cells: &CellList, rule: &Rule, budget: &Budget) -> Result<Self, Stopped> {
         let memory = budget.reserve(cells.len() * Self::BYTES_PER_CELL)?;
         let clusters = cells.clusters(2, budget)?;
         let mut region = Self {
             generation: 0,
             given: Cells::with_capacity(cells.len()),
-            groups: Groups::new(clusters.len(), table, budget),
+            groups: Groups::new(clusters.len(), rule, budget),
             gaps: vec![FIRST_GAP; clusters.len()],
             bodies: Vec::with_capacity(clusters.len()),
             free: Vec::new(),
@@ -114,11 +114,11 @@ impl Region {
             last_death: 0,
             roamed: cells.area(),
             budget: budget.clone(),
-            bytes: cells.len() * size_of::<(Point, usize)>(),
+            bytes: cells.len() * size_of::<(Point, usize, u8)>(),
             memory,
         };
         for (cluster, group) in clusters.into_iter().zip(0..) {
-            let cells: Cells = cluster.iter().map(|&cell| (cell, group)).collect();
+            let cells: Cells = cluster.with_states().map(|(cell, state)| (cell, group, state)).collect();
             region.given.extend(&cells);
             let body =
                 Body { state: State::Awake(Awake::new(cells, 0, FIRST_PATIENCE, budget)?.into()), gap: 0 };
@@ -205,7 +205,7 @@ impl Region {
                         (sleeper.cells_at(self.generation, &mut self.groups, &self.budget)?, sleeper.patience)
                     }
                 };
-                for &(_, group) in &cells {
+                for &(_, group, _) in &cells {
                     self.gaps[group] = self.gaps[group].max(body.gap.saturating_mul(2));
                 }
                 claim = claim.into_iter().chain([area_of(&cells)]).reduce(Area::united);
@@ -255,7 +255,7 @@ impl Region {
         let has_died = matches!(change, Change::Died);
         if let Change::Repeats(sleeper) = change {
             let sleeper = Arc::new(sleeper);
-            if sleeper.since == 0 || sleeper.cells.iter().all(|cell| self.group_at(cell.0).is_some()) {
+            if sleeper.since == 0 || sleeper.cells.iter().all(|cell| self.group_at(cell).is_some()) {
                 self.account(0, sleeper.bytes())?;
                 self.originals.push(sleeper.clone());
             }
@@ -282,7 +282,7 @@ impl Region {
         if age % GAP_INTERVAL == 0 && std::mem::take(&mut awake.has_grown) {
             let cells = awake.cells(&self.budget)?;
             let gap = cells.iter().map(|cell| self.gaps[cell.1]).max().unwrap_or(FIRST_GAP);
-            let pieces = cut_at_gaps(cells, |(at, _)| [&at.x, &at.y], |a, b| b - a > gap, &self.budget)?;
+            let pieces = cut_at_gaps(cells, |(at, ..)| [&at.x, &at.y], |a, b| b - a > gap, &self.budget)?;
             if pieces.len() > 1 {
                 self.take(number)?;
                 return pieces.into_iter().try_for_each(|piece| self.add_awake(piece, patience, gap));
@@ -300,8 +300,14 @@ impl Region {
         groups.try_for_each(|cells| self.add_awake(cells.to_vec(), 2 * patience, old_gap))
     }
 
-    fn group_at(&self, cell: Point) -> Option<usize> {
-        self.given.binary_search_by_key(&cell, |given| given.0).ok().map(|index| self.given[index].1)
+    /// The group of generation 0 that has this cell in this state.
+    fn group_at(&self, &(cell, _, state): &(Point, usize, u8)) -> Option<usize> {
+        self.given
+            .binary_search_by_key(&cell, |given| given.0)
+            .ok()
+            .map(|index| self.given[index])
+            .filter(|given| given.2 == state)
+            .map(|given| given.1)
     }
 
     fn sleepers(&self) -> impl Iterator<Item = &Sleeper> {
@@ -331,7 +337,7 @@ impl Region {
         let (mut is_taken, mut pieces) = (vec![false; self.given.len()], Vec::new());
         // A later piece may hold an earlier one, as a shuttle holds the block at its end.
         for piece in self.originals.iter().rev() {
-            let place = |cell: &(Point, usize)| self.given.partition_point(|given| given.0 < cell.0);
+            let place = |cell: &(Point, usize, u8)| self.given.partition_point(|given| given.0 < cell.0);
             let places = self.budget.map(&piece.cells, place)?;
             if places.iter().all(|&place| !is_taken[place]) {
                 places.iter().for_each(|&place| is_taken[place] = true);
@@ -353,7 +359,7 @@ impl Region {
             }
         }
         for sleeper in self.originals.iter().filter(|sleeper| sleeper.since > 0) {
-            let pair = |&(cell, group): &(Point, usize)| self.group_at(cell).map(|given| [group, given]);
+            let pair = |cell: &(Point, usize, u8)| self.group_at(cell).map(|given| [cell.1, given]);
             let pairs = self.budget.map(&sleeper.cells, pair)?.into_iter().flatten();
             let (own, foreign): (Vec<_>, Vec<_>) =
                 pairs.map(|pair| pair.map(|group| self.groups.root(group))).partition(|[a, b]| a == b);
@@ -363,8 +369,8 @@ impl Region {
         sparks.into_iter().for_each(|[group, spark]| self.groups.join(group, spark));
         self.groups.review(&self.budget)?;
         self.given.iter_mut().for_each(|cell| cell.1 = self.groups.root(cell.1));
-        self.budget.sort_by_key(&mut self.given, |&(cell, group)| (group, cell))?;
-        let list = |cells: &[(Point, usize)]| CellList::in_order(cells.iter().map(|cell| cell.0).collect());
-        self.budget.collect(self.given.chunk_by(|a, b| a.1 == b.1).map(list))
+        self.budget.sort_by_key(&mut self.given, |&(cell, group, _)| (group, cell))?;
+
+        self.budget.collect(self.given.chunk_by(|a, b| a.1 == b.1).map(list_of))
     }
 }

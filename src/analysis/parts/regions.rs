@@ -32,15 +32,17 @@ fn cut(pattern: &Pattern, budget: &Budget) -> Result<Vec<([BigInt; 2], CellList)
         let cells = CellList::of(&pattern.offset(-&origin[0], -&origin[1]), budget)?;
         return Ok(vec![(origin, cells.expect("the coordinates are small"))]);
     }
-    let cells = budget.collect(pattern.cells())?;
-    let pieces = cut_at_gaps(cells, |(x, y)| [x, y], |a, b| b - a > GAP.into(), budget)?;
-    let region = |cells: Vec<(BigInt, BigInt)>| {
-        let (left, top) = cells[0].clone();
-        let local = |(x, y): &(BigInt, BigInt)| {
-            Point::from_big([&(x - &left), &(y - &top)]).filter(|cell| cell.length() < 1 << MAX_SIDE_BITS)
+    let cells = budget.collect(pattern.cell_states())?;
+    let pieces = cut_at_gaps(cells, |(x, y, _)| [x, y], |a, b| b - a > GAP.into(), budget)?;
+    let region = |cells: Vec<(BigInt, BigInt, u8)>| {
+        let (left, top, _) = cells[0].clone();
+        let local = |(x, y, state): &(BigInt, BigInt, u8)| {
+            Point::from_big([&(x - &left), &(y - &top)])
+                .filter(|cell| cell.length() < 1 << MAX_SIDE_BITS)
+                .zip(Some(*state))
         };
-        let cells: Option<Vec<Point>> = budget.map(&cells, local)?.into_iter().collect();
-        let cells = CellList::sorted(cells.ok_or(Stopped::GenerationLimit)?, budget)?;
+        let cells: Option<Vec<_>> = budget.map(&cells, local)?.into_iter().collect();
+        let cells = CellList::sorted_states(cells.ok_or(Stopped::GenerationLimit)?.into_iter(), budget)?;
         Ok(([left, top], cells))
     };
     pieces.into_iter().map(region).collect()
@@ -49,7 +51,7 @@ fn cut(pattern: &Pattern, budget: &Budget) -> Result<Vec<([BigInt; 2], CellList)
 impl Regions {
     /// The rule must be local. `Stopped::GenerationLimit` here and in `step` means that some meeting is too far off.
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Self, Stopped> {
-        let region = |(origin, cells)| Ok((origin, Region::new(&cells, pattern.rule.table, budget)?));
+        let region = |(origin, cells)| Ok((origin, Region::new(&cells, &pattern.rule, budget)?));
         let regions = cut(pattern, budget)?.into_iter().map(region).collect::<Result<_, Stopped>>()?;
         Ok(Self { all: regions, current: 0, budget: budget.clone() })
     }

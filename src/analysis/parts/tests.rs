@@ -112,7 +112,7 @@ proptest! {
     ) {
         let near = |(soup, at): (&Cells, i64)| naive::moved(&turned(soup, Orientation(0)), (at % 2 * 7, at / 2 * 7));
         let whole = union(&Vec::from_iter(soups.iter().zip(0..).map(near)));
-        let mut region = Region::new(&naive::list(&whole), rule.table, &Budget::new(&Limits::none())).unwrap();
+        let mut region = Region::new(&naive::list(&whole), &rule, &Budget::new(&Limits::none())).unwrap();
         while region.generation() < 12 && !region.is_settled() {
             region.step().unwrap();
         }
@@ -127,7 +127,7 @@ proptest! {
         let soup = turned(&soup, Orientation(0));
         let lifespan = identify(&naive::pattern(&soup, &Rule::LIFE), &Limits::default()).lifespan;
         prop_assume!(lifespan.is_some_and(|lifespan| lifespan < 400u16.into()));
-        let mut region = Region::new(&naive::list(&soup), Rule::LIFE.table, &Budget::new(&Limits::none())).unwrap();
+        let mut region = Region::new(&naive::list(&soup), &Rule::LIFE, &Budget::new(&Limits::none())).unwrap();
         while !region.is_settled() {
             region.step().unwrap();
         }

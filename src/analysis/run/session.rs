@@ -67,8 +67,8 @@ impl Session {
         budget.work_for(None);
         let is_sound = matches!(later, Ok(_) | Err(Stopped::Timeout | Stopped::Cancelled));
         self.0 = Some(engines).filter(|_| is_sound && budget.memory().held_bytes() <= MAX_KEPT_BYTES);
-        let Pattern { tree, corner, .. } = later?;
-        Ok(Pattern { tree, corner, generation: &pattern.generation + generations, ..pattern.clone() })
+        let Pattern { tree, mosaic, corner, .. } = later?;
+        Ok(Pattern { tree, mosaic, corner, generation: &pattern.generation + generations, ..pattern.clone() })
     }
 }
 
@@ -90,7 +90,7 @@ impl Engines {
             let mut in_grid =
                 || self.runner.as_mut()?.run(&SoupRunner::cells_of(pattern, budget)?, generations.to_i64()?);
             if let Some(cells) = in_grid() {
-                return cells.to_pattern(budget);
+                return cells.to_pattern(&pattern.rule, budget);
             }
         }
         let state = self.universe.load(pattern, BigUint::ZERO)?;

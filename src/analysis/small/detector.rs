@@ -44,12 +44,13 @@ impl ShipDetector {
 
     fn trial(&mut self, shape: &CellList) -> Option<Phases> {
         self.grid.start(shape).ok()?;
+        let population = self.grid.population();
         for _ in 0..MAX_PASSES {
             self.grid.pass(FixedGrid::LONGEST_PASS).ok()?;
             if self.grid.is_settled() {
                 return None;
             }
-            if self.grid.population() == shape.len()
+            if self.grid.population() == population
                 && let Some(moved) = shape.displacement_to(&self.grid.cells())
             {
                 return (moved != Point::ZERO)

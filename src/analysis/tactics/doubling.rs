@@ -6,10 +6,11 @@
 use super::observations::Observations;
 use super::tactic::{Bid, Tactic};
 use crate::analysis::cells::{longer_side, view};
-use crate::analysis::cycles::{Repeat, Witness, easy_factors, state_at};
+use crate::analysis::cycles::{Repeat, Witness, state_at};
 use crate::analysis::proof::Proof;
 use crate::budget::{Budget, Stopped};
 use crate::engine::Universe;
+use crate::pattern::easy_factors;
 use ahash::AHashMap;
 use num_bigint::BigUint;
 use num_traits::One;

@@ -3,14 +3,13 @@
 use super::observations::Observations;
 use super::tactic::{Bid, SIDE_WEIGHT, Tactic};
 use crate::analysis::cells::view;
-use crate::analysis::cycles::lcm_up_to;
 use crate::analysis::parts::{Region, Regions};
 use crate::analysis::periodic::Ash;
 use crate::analysis::proof::Proof;
 use crate::analysis::reason::Reason;
 use crate::budget::{Budget, Stopped};
 use crate::engine::{State, Universe};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, lcm_up_to};
 use num_traits::ToPrimitive;
 
 /// The other tactics do well with a period up to this.

@@ -35,7 +35,7 @@ pub(crate) struct PolynomialTactic {
 
 pub(super) fn tactic(seen: &Observations, _: &Budget) -> Option<Box<dyn Tactic>> {
     let Observations { pattern, .. } = seen;
-    (pattern.rule.grid.is_none() && pattern.rule.is_plain())
+    (pattern.rule.grid.is_none() && !pattern.rule.has_walls_or_marks())
         .then(|| Box::new(PolynomialTactic::new(pattern, seen.origin())) as _)
 }
 

@@ -120,12 +120,6 @@ impl Conditions {
     /// The rule and the needle of `--contains`.
     fn needle(&self, library_path: &Path, path: &Path) -> Result<(String, Needle), Failure> {
         let (pattern, identity) = self.identify(library_path, path)?;
-        if pattern.rule().states().is_some() {
-            return Err(Failure::of_file(
-                path,
-                "--contains needs a rule in which cells are only live or dead",
-            ));
-        }
         let needle = match identity.fate {
             Fate::Cycle(cycle) if cycle.start.is_zero() => Needle::in_any_phase,
             _ => Needle::new,

@@ -17,8 +17,8 @@ pub(super) struct PeriodMap {
 
 impl PeriodMap {
     pub fn new(path: &Path, pattern: &Pattern, limits: &Limits) -> Result<Self, Failure> {
-        if !pattern.rule().is_plain() {
-            return Err(Failure::of_file(path, "a period map needs a rule with two states and no walls"));
+        if pattern.rule().has_walls_or_marks() {
+            return Err(Failure::of_file(path, "a period map needs a rule without walls or marks"));
         }
         let cycle = match find_fate(pattern, limits) {
             Fate::Cycle(cycle) if !cycle.moves() => cycle,

@@ -7,6 +7,8 @@ mod batch;
 mod bits;
 mod burst;
 mod clusters;
+mod corrected;
+mod generations;
 mod history;
 mod life;
 mod lookup;
@@ -24,10 +26,10 @@ pub(super) use burst::{Burst, KERNEL_GENERATIONS, KERNEL_STEP_LOG2};
 pub(super) use square::Drifts;
 pub(super) use tile::{Around, TILE_GENERATIONS, TILE_SIDE, Tile, WAYS};
 
-use crate::pattern::Point;
 use crate::pattern::node::Leaf;
-use crate::pattern::{Rule, Table};
+use crate::pattern::{Point, Rule, Table};
 use bytemuck::Zeroable;
+use corrected::Corrected;
 use fearless_simd::{Level, dispatch};
 use life::Life;
 use lookup::Lookup;
@@ -74,6 +76,7 @@ enum AnyLogic {
     Life,
     Moore(Totalistic<true>),
     FewerNeighbours(Totalistic<false>),
+    Corrected(Corrected),
     Lookup(Box<Lookup>),
 }
 
@@ -83,6 +86,7 @@ impl Kernel {
         let logic = ((phases == [Table::LIFE; 2]).then_some(AnyLogic::Life))
             .or_else(|| Totalistic::new(&phases).map(AnyLogic::Moore))
             .or_else(|| Totalistic::new(&phases).map(AnyLogic::FewerNeighbours))
+            .or_else(|| Corrected::new(&phases).map(AnyLogic::Corrected))
             .unwrap_or_else(|| AnyLogic::Lookup(Lookup::new(&phases).into()));
         Self { instructions, logic, states: (!rule.is_plain()).then(|| States::new(rule).into()) }
     }
@@ -90,7 +94,8 @@ impl Kernel {
     /// Roughly how many times as long a tile takes as in Life.
     pub fn cost(&self) -> u64 {
         match self.logic {
-            _ if self.states.is_some() => 16,
+            _ if self.states.as_ref().is_some_and(|states| states.counts_up_to().is_none()) => 16,
+            AnyLogic::Corrected(_) => 2,
             AnyLogic::Lookup(_) => 3,
             _ => 1,
         }
@@ -150,8 +155,25 @@ impl Kernel {
     fn step(&self, windows: &mut [Window], burst: Burst) {
         let step_base = |window: &mut Window| self.step_plain(std::slice::from_mut(window), Burst::even(1));
         match &self.states {
+            Some(states) if let Some(highest_state) = states.counts_up_to() => {
+                self.step_planes(windows, burst, highest_state)
+            }
             Some(states) => states.step_all(windows, burst, &step_base),
             None => self.step_plain(windows, burst),
+        }
+    }
+
+    #[inline(never)]
+    fn step_planes(&self, windows: &mut [Window], burst: Burst, highest_state: u8) {
+        let (count, step_base) =
+            (burst.generations / 2, |planes: &mut [Window]| self.step_plain(planes, Burst::even(1)));
+        match highest_state {
+            ..4 => {
+                dispatch!(self.instructions, simd => generations::step_all::<_, 1>(simd, windows, count, highest_state, step_base))
+            }
+            _ => {
+                dispatch!(self.instructions, simd => generations::step_all::<_, 2>(simd, windows, count, highest_state, step_base))
+            }
         }
     }
 
@@ -164,6 +186,9 @@ impl Kernel {
                 dispatch!(self.instructions, simd => step_all(simd, logic, windows, burst))
             }
             AnyLogic::FewerNeighbours(logic) => {
+                dispatch!(self.instructions, simd => step_all(simd, logic, windows, burst))
+            }
+            AnyLogic::Corrected(logic) => {
                 dispatch!(self.instructions, simd => step_all(simd, logic, windows, burst))
             }
             AnyLogic::Lookup(logic) => {

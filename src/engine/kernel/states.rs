@@ -29,6 +29,12 @@ impl States {
         Self { rule: rule.clone(), table: rule.phases()[0] }
     }
 
+    /// The highest state, if this is a Generations rule that can be stepped as planes.
+    pub fn counts_up_to(&self) -> Option<u8> {
+        (self.rule.family == Family::Generations && self.rule.grain() == Grain::SMALL)
+            .then_some(self.rule.highest_state)
+    }
+
     /// `step_base` takes a window of live cells one generation further in the base rule.
     #[inline(never)]
     pub fn step_all(&self, windows: &mut [Window], burst: Burst, step_base: &dyn Fn(&mut Window)) {
@@ -48,17 +54,15 @@ impl States {
         generations: usize,
         step_base: &dyn Fn(&mut Window),
     ) {
-        let Rule { family, highest_state, neighbours, .. } = &self.rule;
+        let Rule { family, neighbours, .. } = &self.rule;
         let keeps_marks = matches!(family, Family::Marks);
         match family {
             Family::Tabled(file) => {
                 step_cells::<ROWS>(window, generations, |around| file.diagram.next_state(around))
             }
-            Family::Generations => step_cells::<ROWS>(window, generations, |around| match around[ITSELF] {
-                ..2 if self.table.lives(living(around, |state| state == 1)) => 1,
-                state if state == 0 || state >= *highest_state => 0,
-                state => state + 1,
-            }),
+            Family::Generations => {
+                step_cells::<ROWS>(window, generations, |around| self.rule.next_state(around))
+            }
             _ if let Some(mut history) = History::<ROWS>::of(window, *neighbours) => {
                 for _ in 0..generations {
                     let mut live_cells = history.live_cells();

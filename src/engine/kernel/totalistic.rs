@@ -68,6 +68,14 @@ fn evaluate<S: Simd, V: Rows<S>>(term: Term, cells: [V; 4], ones: [V; 4]) -> [V;
 impl<const IS_MOORE: bool> Logic for Totalistic<IS_MOORE> {
     #[inline(always)]
     fn step<S: Simd, V: Rows<S>>(&self, rows: [V; 4], is_odd: bool) -> [V; 4] {
+        self.outcome(rows, self.count(rows), is_odd)
+    }
+}
+
+impl<const IS_MOORE: bool> Totalistic<IS_MOORE> {
+    /// The four digits of the number of live neighbours, from the lowest.
+    #[inline(always)]
+    pub fn count<S: Simd, V: Rows<S>>(&self, rows: [V; 4]) -> [[V; 4]; 4] {
         let (west, east, none) =
             (each!(v => rows[v] << 1), each!(v => rows[v] >> 1), V::splat(rows[0].token(), 0));
         // What each row adds to the counts of the row below it, and to those of the row above.
@@ -85,6 +93,16 @@ impl<const IS_MOORE: bool> Logic for Totalistic<IS_MOORE> {
             (ones[v], twos[v]) = (sum, far[0] ^ near[0]);
             (fours[v], eights[v]) = (far[1] ^ near[1] | far[0] & near[0], far[1] & near[1]);
         }
+        [ones, twos, fours, eights]
+    }
+
+    #[inline(always)]
+    pub fn outcome<S: Simd, V: Rows<S>>(
+        &self,
+        rows: [V; 4],
+        [ones, twos, fours, eights]: [[V; 4]; 4],
+        is_odd: bool,
+    ) -> [V; 4] {
         let [a, b, c, d, e] = self.terms[usize::from(is_odd)];
         let term = evaluate(d, rows, ones);
         let next = each!(v => term[v] & twos[v]);

@@ -164,7 +164,7 @@ impl Builder {
             apart.iter().rev().map(|group| self.copy(group.root, &mut nodes, &mut copies)).collect();
         let shifts: &[u8] = if self.highest_state < 16 { &[0] } else { &[4, 0] };
         let questions = places.iter().flat_map(|&place| shifts.iter().map(move |&shift| (place, shift)));
-        Ok(Diagram { nodes, roots, questions: questions.collect() })
+        Ok(Diagram { nodes, roots, questions: questions.collect(), orientations: 1 })
     }
 
     /// Copies what `link` leads to into `nodes`. That leaves out all that only the merges needed.

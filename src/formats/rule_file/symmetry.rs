@@ -1,5 +1,7 @@
 //! The neighbourhoods of a `@TABLE`, and their symmetries.
 
+use crate::pattern::Orientation;
+
 pub(super) struct Ring {
     name: &'static str,
     /// The neighbours in the order of a transition, as places of `Around`.
@@ -48,6 +50,21 @@ pub(super) enum Symmetry {
 impl Ring {
     pub fn called(name: &str) -> Option<&'static Self> {
         RINGS.iter().find(|ring| ring.name.eq_ignore_ascii_case(name))
+    }
+
+    /// A bit for each `Orientation` that moves the neighbours as `symmetry` allows.
+    pub fn orientations(&self, symmetry: &Symmetry) -> u8 {
+        let is_allowed = |orientation: &Orientation| {
+            let turned = |&place: &usize| {
+                let [x, y] = orientation.apply([place % 3, place / 3], |along| 2 - along);
+                self.places.iter().position(|&other| other == 3 * y + x)
+            };
+            match (self.places.iter().map(turned).collect(), symmetry) {
+                (Some(image), Symmetry::Images(images)) => images.contains(&image),
+                (image, _) => image.is_some(),
+            }
+        };
+        Orientation::by_bits().filter(is_allowed).map(|orientation| 1 << orientation.0).sum()
     }
 
     pub fn symmetry_called(&self, name: &str) -> Option<Symmetry> {

@@ -90,7 +90,8 @@ pub(super) fn read<'a>(
     let highest_state = table.builder.highest_state;
     *remarks = table.remarks;
     let diagram = table.builder.finish(&[&[ITSELF], ring.places].concat());
-    Ok((diagram.map_err(|problem| problem.at(last_line))?, highest_state))
+    let orientations = ring.orientations(&table.symmetry);
+    Ok((Diagram { orientations, ..diagram.map_err(|problem| problem.at(last_line))? }, highest_state))
 }
 
 fn symmetry_of<'a>(ring: &Ring, name: &'a str) -> Result<Symmetry, Fault<'a>> {

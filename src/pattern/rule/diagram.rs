@@ -1,5 +1,7 @@
 //! A rule table as a decision diagram: each node looks at four bits of one cell, and leads to another node or to an outcome.
 
+use std::collections::BTreeSet;
+
 /// A node's number, or an outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Link(pub u32);
@@ -33,9 +35,24 @@ pub(crate) struct Diagram {
     pub roots: Vec<Link>,
     /// What the nodes along any path look at in turn: a place of `Around`, and how far to shift its state.
     pub questions: Vec<(usize, u8)>,
+    /// Bit n is set if `Orientation(n)` is known to make no difference.
+    pub orientations: u8,
 }
 
 impl Diagram {
+    /// Whether a cell in state 0 always stays so, as in WireWorld.
+    pub fn has_no_births(&self) -> bool {
+        let mut links: BTreeSet<u32> = self.roots.iter().map(|root| root.0).collect();
+        for &(place, _) in &self.questions {
+            let follow = |&link: &u32| match Link(link).is_node() {
+                true => self.nodes[link as usize][..if place == ITSELF { 1 } else { 16 }].to_vec(),
+                false => vec![Link(link)],
+            };
+            links = links.iter().flat_map(follow).map(|link| link.0).collect();
+        }
+        links.into_iter().all(|link| [Link::NO_MATCH, Link::to_state(0)].contains(&Link(link)))
+    }
+
     #[inline(always)]
     pub fn next_state(&self, around: &Around) -> u8 {
         for mut link in self.roots.iter().copied() {

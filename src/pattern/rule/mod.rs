@@ -15,6 +15,7 @@ mod tests;
 mod text;
 mod transitions;
 mod value;
+mod view;
 
 pub(crate) use family::{Family, RuleFile};
 pub(crate) use grid::{Grid, GridCell};
@@ -22,3 +23,4 @@ pub(crate) use table::{CENTRE, FULL, HEXAGONAL, MOORE, Neighbourhood, Table, VON
 pub use text::RuleError;
 pub(crate) use transitions::Transitions;
 pub use value::Rule;
+pub(crate) use view::View;

@@ -113,7 +113,7 @@ impl Rule {
         self.table.lives(0)
     }
 
-    /// Whether a pattern is a plain set of cells, whose parts run as they would alone once they are three cells apart.
+    /// Whether the parts of a pattern run as they would alone once they are three cells apart.
     pub(crate) fn is_local(&self) -> bool {
         self.obstacle_to_parts().is_none()
     }
@@ -121,12 +121,10 @@ impl Rule {
     /// What the rule has that keeps its patterns from being split into parts, in words.
     pub(crate) fn obstacle_to_parts(&self) -> Option<&'static str> {
         match self.family {
-            Family::TwoStates if self.has_b0() => Some("B0"),
-            Family::TwoStates => self.grid.map(|_| "a bounded grid"),
             Family::Walls => Some("walls"),
             Family::Marks => Some("marks"),
-            Family::Generations => Some("more than two states"),
-            Family::Tabled(_) => Some("a rule table"),
+            _ if self.has_b0() => Some("B0"),
+            _ => self.grid.map(|_| "a bounded grid"),
         }
     }
 
