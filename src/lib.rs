@@ -71,9 +71,9 @@ mod storage;
 mod workers;
 
 pub use analysis::{
-    Answer, Claim, Cycle, Emitter, Fate, Growth, Identity, Input, Match, Matches, Needle, NeedleError,
-    Object, Part, Peak, Proved, Reason, RuleRange, Session, Simulation, Source, Split, Stream, Symmetry,
-    Trend, Verdict, cell_periods, check, find_fate, generations, identify, objects, prove, run,
+    Answer, Claim, Cycle, Emitter, Escape, Fate, Growth, Identity, Input, Match, Matches, Needle,
+    NeedleError, Object, Part, Peak, Proved, Reason, RuleRange, Session, Simulation, Source, Split, Stream,
+    Symmetry, Trend, Verdict, cell_periods, check, find_fate, generations, identify, objects, prove, run,
 };
 pub use board::{Board, BoardError};
 pub use budget::{Budget, Engine, Limits, Progress, Reservation, Stopped};

@@ -1,5 +1,6 @@
 //! What becomes of a pattern, and what that says about period, glide and death.
 
+use super::object::Object;
 use crate::budget::Stopped;
 use crate::pattern::is_glide;
 use num_bigint::{BigInt, BigUint};
@@ -118,6 +119,16 @@ pub enum Trend {
     Irregular,
 }
 
+/// A ship that nothing else of the pattern can ever catch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Escape {
+    /// The ship. Its count is that of the copies that fly abreast.
+    pub ship: Object,
+    /// A generation in which it is out of reach. It need not be the first.
+    pub clear_from: BigUint,
+}
+
 /// What [`find_fate`](crate::find_fate) found. Generations count from the pattern as given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -146,6 +157,9 @@ pub enum Fate {
         stopped: Stopped,
         /// What the population looks like, if that is beyond every proof of this release.
         trend: Option<Trend>,
+        /// Ships that are proved to get away, each with another velocity. One shows that the pattern never dies and never comes
+        /// back in place, and two that it is no spaceship.
+        escapes: Vec<Escape>,
     },
 }
 
@@ -172,6 +186,7 @@ impl Fate {
             Self::Cycle(cycle) => (cycle.start.is_zero() && !cycle.moves()).into(),
             Self::Dies { at } => at.is_zero().into(),
             Self::Stabilises {} | Self::Emits(_) | Self::Grows(_) => Answer::No,
+            Self::Unknown { escapes, .. } if !escapes.is_empty() => Answer::No,
             Self::Unknown { .. } => Answer::Undecided,
         }
     }
@@ -184,6 +199,7 @@ impl Fate {
                 (start.is_zero() && is_glide(&[dx.clone(), dy.clone()], max)).into()
             }
             Self::Dies { .. } | Self::Stabilises {} | Self::Emits(_) | Self::Grows(_) => Answer::No,
+            Self::Unknown { escapes, .. } if escapes.len() > 1 => Answer::No,
             Self::Unknown { .. } => Answer::Undecided,
         }
     }
@@ -193,6 +209,7 @@ impl Fate {
         match self {
             Self::Cycle(_) | Self::Stabilises {} | Self::Emits(_) | Self::Grows(_) => Answer::No,
             Self::Dies { .. } => Answer::Yes,
+            Self::Unknown { escapes, .. } if !escapes.is_empty() => Answer::No,
             Self::Unknown { .. } => Answer::Undecided,
         }
     }

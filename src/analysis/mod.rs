@@ -10,6 +10,7 @@ mod find;
 mod forecast;
 mod growth;
 mod identify;
+mod object;
 mod objects;
 mod parts;
 mod periodic;
@@ -22,10 +23,10 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
-pub use census::Object;
-pub use fate::{Answer, Cycle, Emitter, Fate, Growth, Source, Trend};
+pub use fate::{Answer, Cycle, Emitter, Escape, Fate, Growth, Source, Trend};
 pub use find::{Match, Matches, Needle, NeedleError};
 pub use identify::{Identity, Input, Peak, RuleRange, Stream, Symmetry, cell_periods, identify};
+pub use object::Object;
 pub use objects::{Part, Split, objects};
 pub use reason::Reason;
 pub use run::{Claim, Session, Simulation, Verdict, check, generations, run};

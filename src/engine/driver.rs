@@ -29,6 +29,15 @@ pub(super) struct Request<'a> {
     pub is_odd: bool,
     pub remaining: &'a BigUint,
     pub purpose: Purpose,
+    /// The budget's work at which a jump that is under way pauses.
+    pub pause_at: u64,
+}
+
+/// Where a jump has come to. If it has paused, that is its start, and the memo has what it has done.
+pub(crate) struct Jumped {
+    pub state: State,
+    /// About how many generations a jump that has paused is worth so far.
+    pub generations_begun: f64,
 }
 
 impl Driver {
@@ -36,13 +45,13 @@ impl Driver {
         Self { hashlife: Hashlife::new(budget), streamlife: Streamlife::new(budget), tiles: Tiles }
     }
 
-    /// Tries engines and lengths until one jump arrives. `forced` runs wherever it can.
+    /// Tries engines and lengths until one jump arrives or pauses. `forced` runs wherever it can.
     pub fn jump(
         &mut self,
         workspace: &mut Workspace,
         request: Request,
         mut forced: Option<Engine>,
-    ) -> Result<State, Stopped> {
+    ) -> Result<Jumped, Stopped> {
         let mut schedule = request.start.schedule;
         loop {
             let decision;
@@ -52,7 +61,14 @@ impl Driver {
             schedule = schedule.after(&measurement, targets(workspace));
             if let Some(mut state) = arrived {
                 state.schedule = schedule;
-                return Ok(state);
+                return Ok(Jumped { state, generations_begun: 0.0 });
+            }
+            if let Outcome::GaveUp { generations_log2 } = measurement.outcome
+                && workspace.budget.work() >= request.pause_at
+            {
+                let mut state = request.start.clone();
+                state.schedule = schedule;
+                return Ok(Jumped { state, generations_begun: generations_log2.exp2() });
             }
             if let Outcome::Unfit = measurement.outcome {
                 // Only tiles can run a bounded grid.
@@ -68,7 +84,7 @@ impl Driver {
     fn attempt(
         &mut self,
         workspace: &mut Workspace,
-        Request { start, is_odd, remaining, .. }: Request,
+        Request { start, is_odd, remaining, pause_at, .. }: Request,
         Decision { engine, seconds, longest_log2, work }: Decision,
     ) -> Result<(Measurement, Option<State>), Stopped> {
         let (budget, step) = (workspace.budget.clone(), Step::toward(remaining, longest_log2));
@@ -76,7 +92,7 @@ impl Driver {
         let is_shortest = step.log2 == KERNEL_STEP_LOG2;
         let may_shorten = engine != Engine::Tiles && !is_shortest && step.log2 <= LONGEST_SHORTENED_LOG2;
         let allowance = Allowance {
-            work_limit: if is_shortest { u64::MAX } else { work_before.saturating_add(work) },
+            work_limit: if is_shortest { u64::MAX } else { work_before.saturating_add(work).min(pause_at) },
             deadline: seconds.map(|seconds| started + Duration::from_secs_f64(seconds)),
         };
         let runner: &mut dyn Advance = match engine {

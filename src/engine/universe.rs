@@ -1,7 +1,7 @@
 //! The engine as the rest of the crate sees it: states that can be advanced, compared and copied out.
 
 use super::advance::Workspace;
-use super::driver::{Driver, Request};
+use super::driver::{Driver, Jumped, Request};
 use super::fingerprint::{self, Fingerprints};
 use super::schedule::Purpose;
 use super::state::State;
@@ -105,8 +105,12 @@ impl Universe {
 
     /// The same universe, with all that it has learnt, for other work.
     pub fn for_purpose(mut self, purpose: Purpose) -> Self {
-        self.workspace.reports_jumps = purpose == Purpose::Run;
-        Self { purpose, ..self }
+        self.set_purpose(purpose);
+        self
+    }
+
+    pub fn set_purpose(&mut self, purpose: Purpose) {
+        (self.purpose, self.workspace.reports_jumps) = (purpose, purpose == Purpose::Run);
     }
 
     /// Lets later jumps skip whole periods.
@@ -199,6 +203,18 @@ impl Universe {
     /// Takes one jump toward generation `goal`, which lies ahead. That takes a few seconds at most, or about a
     /// minute once memory is tight.
     pub fn jump(&mut self, state: &State, goal: &BigUint) -> Result<State, Stopped> {
+        self.jump_until(state, goal, u64::MAX).map(|jumped| jumped.state)
+    }
+
+    /// The same cells moved, as they are after some whole periods of a cycle.
+    pub fn repeated(&self, state: &State, periods: BigUint, period: &BigUint, moved: [&BigInt; 2]) -> State {
+        let moved = moved.map(|along| (along * BigInt::from(periods.clone())) << self.rule().grain().log2());
+        state.repeated(moved, periods * period)
+    }
+
+    /// Like `jump`, but one on the quadtree pauses when the budget's work has reached `pause_at`.
+    pub fn jump_until(&mut self, state: &State, goal: &BigUint, pause_at: u64) -> Result<Jumped, Stopped> {
+        let at_once = |state: State| Ok(Jumped { state, generations_begun: 0.0 });
         let (mut remaining, is_odd, workspace) =
             (goal - &state.generation, self.is_odd(state), &mut self.workspace);
         if remaining.bits() > MAX_COUNT_BITS {
@@ -210,16 +226,14 @@ impl Universe {
         // Even jumps that cost nothing may come in an endless series.
         workspace.check(Default::default)?;
         if state.is_empty() {
-            return Ok(state.repeated(Default::default(), remaining));
+            return at_once(state.repeated(Default::default(), remaining));
         }
         let grain_log2 = workspace.rule.grain().log2();
         if let Some(KnownCycle { start, period, moved }) = &self.cycle
             && state.generation >= *start
             && remaining >= *period
         {
-            let periods = remaining / period;
-            let moved = moved.each_ref().map(|along| (along * BigInt::from(periods.clone())) << grain_log2);
-            return Ok(state.repeated(moved, periods * period));
+            return at_once(self.repeated(state, remaining / period, period, moved.each_ref()));
         }
         let mut forced = workspace.budget.given().engine;
         if workspace.rule.grid.is_some() && !self.avoids_edges {
@@ -235,13 +249,13 @@ impl Universe {
         }
         let (mut start, ticks) = (state.clone(), remaining << grain_log2);
         start.generation <<= grain_log2;
-        let request = Request { start: &start, is_odd, remaining: &ticks, purpose: self.purpose };
-        let mut next = self.driver.jump(workspace, request, forced)?;
+        let request = Request { start: &start, is_odd, remaining: &ticks, purpose: self.purpose, pause_at };
+        let Jumped { state: mut next, generations_begun } = self.driver.jump(workspace, request, forced)?;
         next.generation >>= grain_log2;
         if let Some(wall_count) = self.wall_count {
             next.is_only_walls = self.count(&next)? == wall_count && self.snapshot(&next)?.is_empty();
         }
-        Ok(next)
+        Ok(Jumped { state: next, generations_begun: generations_begun / f64::from(1 << grain_log2) })
     }
 
     /// Whether the rule alternates and `state` is at an odd generation.

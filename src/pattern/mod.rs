@@ -9,6 +9,7 @@ mod colour;
 mod count;
 mod density;
 mod factors;
+mod foremost;
 mod grain;
 pub(crate) mod node;
 mod numbering;

@@ -25,6 +25,22 @@ impl Point {
         Some(Self { x: small(x)?, y: small(y)? })
     }
 
+    /// The steps to the eight neighbours, clockwise from the east. Opposite ones are four places apart.
+    pub const WAYS: [Self; 8] = [
+        Self { x: 1, y: 0 },
+        Self { x: 1, y: 1 },
+        Self { x: 0, y: 1 },
+        Self { x: -1, y: 1 },
+        Self { x: -1, y: 0 },
+        Self { x: -1, y: -1 },
+        Self { x: 0, y: -1 },
+        Self { x: 1, y: -1 },
+    ];
+
+    pub fn dot(self, other: Self) -> i64 {
+        self.x * other.x + self.y * other.y
+    }
+
     /// The distance from the origin, in king's moves.
     pub fn length(self) -> i64 {
         self.x.abs().max(self.y.abs())

@@ -1,6 +1,6 @@
 //! Library calls that keep to a call's limits, leave the interpreter free, and obey Ctrl-C.
 
-use crate::{BigInt, BigUint, Limits, Pattern, Session, Stopped, WriteError};
+use crate::{BigInt, BigUint, Limits, Session, Stopped, WriteError};
 use pyo3::exceptions::{
     PyKeyboardInterrupt, PyMemoryError, PyOSError, PyTimeoutError, PyUserWarning, PyValueError,
 };
@@ -132,8 +132,8 @@ pub fn call<T: Send>(py: Python, limits: Limits, work: impl Fn(&Limits) -> T + S
     long(py, limits, &work)
 }
 
-/// Like `Session::run`, in the session of this process. While that one is busy, another is made.
-pub fn run(pattern: &Pattern, generations: &BigUint, limits: &Limits) -> Result<Pattern, Stopped> {
+/// Does `work` in the session of this process. While that one is busy, another is made.
+pub fn in_session<T>(work: impl FnOnce(&mut Session) -> T) -> T {
     static IDLE: Mutex<Option<(u32, Session)>> = Mutex::new(None);
     let swap = |new| std::mem::replace(&mut *IDLE.lock().unwrap_or_else(PoisonError::into_inner), new);
     let process = std::process::id();
@@ -145,7 +145,7 @@ pub fn run(pattern: &Pattern, generations: &BigUint, limits: &Limits) -> Result<
             Session::default()
         }
     };
-    let later = session.run(pattern, generations, limits);
+    let result = work(&mut session);
     swap(Some((process, session)));
-    later
+    result
 }

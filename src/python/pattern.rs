@@ -3,7 +3,6 @@
 use super::calls::{self, Memory, bad_input, call, count, limits, long, os_error, warn, write_error};
 use super::results::{Items, result};
 use super::{cells, reading};
-use crate::analysis::prove;
 use crate::formats::RuleText;
 use crate::picture::{Picture, Viewport};
 use crate::soups::SoupSymmetry;
@@ -223,7 +222,9 @@ impl PyPattern {
     ) -> PyResult<Self> {
         let (generations, limits) =
             (count(generations, "the generations")?, limits(timeout, None, memory, threads)?);
-        Ok(Self(call(py, limits, |limits| calls::run(&self.0, &generations, limits))??))
+        Ok(Self(call(py, limits, |limits| {
+            calls::in_session(|session| session.run(&self.0, &generations, limits))
+        })??))
     }
 
     /// Prove whether the pattern repeats, dies, stabilises or grows. If a limit is met first, the fate is "unknown".
@@ -236,8 +237,9 @@ impl PyPattern {
         memory: Option<Memory>,
         threads: Option<i64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let line =
-            call(py, limits(timeout, max_gens, memory, threads)?, |limits| prove(&self.0, limits).to_json())?;
+        let line = call(py, limits(timeout, max_gens, memory, threads)?, |limits| {
+            calls::in_session(|session| session.prove(&self.0, limits)).to_json()
+        })?;
         result(py, "Fate", &line)
     }
 

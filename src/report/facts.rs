@@ -23,6 +23,9 @@ pub struct Facts {
     pub name: Option<String>,
     pub author: Option<String>,
     pub rule: String,
+    /// A Generations rule as Catagolue spells it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub catagolue_rule: Option<String>,
     pub population: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub states: Option<BTreeMap<u8, Number>>,
@@ -200,6 +203,7 @@ impl Facts {
             name: pattern.name().map(Into::into),
             author: pattern.author().map(Into::into),
             rule: pattern.rule().to_string(),
+            catagolue_rule: pattern.rule().on_catagolue(),
             population: Some(number(&pattern.population())),
             states: state_counts(pattern),
             width: Some(number(&bounds.width)),
@@ -260,8 +264,14 @@ impl Facts {
 
     /// Whether every value that `other` has is here too, whatever it is.
     pub fn has_all_of(&self, other: &Self) -> io::Result<bool> {
-        const ONLY_WHILE_UNFINISHED: [&str; 5] =
-            ["searched", "stopped", "growth_exponent_estimate", "growth_trend_estimate", "left_out_reasons"];
+        const ONLY_WHILE_UNFINISHED: [&str; 6] = [
+            "searched",
+            "stopped",
+            "growth_exponent_estimate",
+            "growth_trend_estimate",
+            "left_out_reasons",
+            "escapes",
+        ];
         let own = fields(self)?;
         let theirs = fields(other)?;
         let mut known =

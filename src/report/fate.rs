@@ -3,8 +3,9 @@
 use super::json::{Number, exact_float, json_line, number};
 use super::kinds::{Cause, FateKind};
 use super::place::Place;
-use super::text::remedy;
-use crate::analysis::Proved;
+use super::speed::compass;
+use super::text::{remedy, shortened};
+use crate::analysis::{Escape, Object, Proved};
 use crate::{Answer, BigInt, BigUint, Cycle, Emitter, Fate, Growth, Rule, Source, Trend};
 use num_traits::{One, ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,44 @@ pub struct FateFields {
     pub engines: Option<Vec<EngineLine>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regular_from: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub escapes: Option<Vec<EscapeLine>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EscapeLine {
+    pub apgcode: String,
+    pub name: Option<String>,
+    pub period: u64,
+    pub dx: i64,
+    pub dy: i64,
+    pub clear_from: Number,
+}
+
+impl From<&Escape> for EscapeLine {
+    fn from(Escape { ship, clear_from }: &Escape) -> Self {
+        let Object { period, dx, dy, .. } = *ship;
+        Self {
+            apgcode: ship.apgcode.clone(),
+            name: ship.name.map(Into::into),
+            period,
+            dx,
+            dy,
+            clear_from: number(clear_from),
+        }
+    }
+}
+
+impl EscapeLine {
+    pub fn in_words(&self) -> String {
+        let ship =
+            self.name.as_ref().map_or_else(|| format!("ship {}", shortened(&self.apgcode)), Clone::clone);
+        format!(
+            "a {ship} going {} is out of reach from generation {} on",
+            compass(self.dx, self.dy),
+            self.clear_from
+        )
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -107,7 +146,8 @@ impl FateFields {
             Fate::Stabilises { .. } => known,
             Fate::Emits(engine) => repeating(&engine.period, &engine.dx, &engine.dy),
             Fate::Grows(_) => known,
-            Fate::Unknown { searched, stopped, trend } => Self {
+            Fate::Unknown { searched, stopped, trend, escapes } => Self {
+                escapes: (!escapes.is_empty()).then(|| escapes.iter().map(Into::into).collect()),
                 growth_trend_estimate: *trend,
                 searched: Some(number(searched)),
                 stopped: Some((*stopped).into()),
@@ -182,6 +222,11 @@ pub fn sentence(answer: Answer, fate: &Fate) -> String {
                 "no: it grows for ever, and its population is about {}",
                 FateFields::new(fate).growth_in_words().unwrap_or_default()
             )
+        }
+        (Answer::No, Fate::Unknown { escapes, .. }) => {
+            let ships =
+                Vec::from_iter(escapes.iter().take(2).map(|escape| EscapeLine::from(escape).in_words()));
+            format!("no: {}; the fate of the rest is unknown", ships.join(", and "))
         }
         (_, Fate::Unknown { searched, stopped, .. }) => {
             format!(

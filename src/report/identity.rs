@@ -1,11 +1,11 @@
 //! A pattern's facts, for a person to read at a glance.
 
 use super::facts::{Facts, InputLine, ObjectLine, StreamLine};
-use super::fate::EngineLine;
+use super::fate::{EngineLine, EscapeLine};
 use super::json::digits;
 use super::kinds::{Cause, FateKind};
 use super::speed::{Speed, compass};
-use super::text::{cells, decimals, explained, harmless};
+use super::text::{cells, decimals, explained, harmless, shortened};
 use crate::analysis::name_in;
 use crate::budget::ceiling_bytes;
 use std::collections::BTreeMap;
@@ -13,7 +13,6 @@ use std::io::{self, Write};
 
 /// A census may have thousands of kinds. `--json` has them all.
 const MAX_OBJECT_LINES: usize = 24;
-const LONGEST_CODE: usize = 100;
 
 fn headline(facts: &Facts) -> String {
     let fate = &facts.fate;
@@ -60,14 +59,6 @@ fn headline(facts: &Facts) -> String {
                 motion.unwrap_or_default()
             )
         }
-    }
-}
-
-pub(super) fn shortened(code: &str) -> String {
-    if code.len() <= LONGEST_CODE {
-        code.into()
-    } else {
-        format!("{}... (in full with --json)", &code[..LONGEST_CODE / 2])
     }
 }
 
@@ -187,7 +178,15 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
     let [ships, targets, arrival] = input_rows(facts);
     vec![
         ("fate", vec![headline(facts)]),
-        ("rule", vec![facts.rule.clone()]),
+        (
+            "rule",
+            vec![
+                facts
+                    .catagolue_rule
+                    .as_ref()
+                    .map_or(facts.rule.clone(), |name| format!("{} ({name} on Catagolue)", facts.rule)),
+            ],
+        ),
         ("author", one(facts.author.clone())),
         (
             "as given",
@@ -234,6 +233,7 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         ),
         ("census", objects_that(false)),
         ("escaping", objects_that(true)),
+        ("escaping", facts.fate.escapes.iter().flatten().map(EscapeLine::in_words).collect()),
         ("growth", one(facts.growth_per_period.map(|gain| format!("{} a period", cells(decimals(gain)))))),
         (
             "growth",

@@ -1,12 +1,12 @@
 //! The parts that `objects` found.
 
 use super::fate::FateFields;
-use super::identity::shortened;
 use super::json::{Number, digits, json_line, number};
 use super::kinds::FateKind;
 use super::listing::write_columns;
 use super::sample::Rectangle;
 use super::speed::{Speed, compass};
+use super::text::shortened;
 use crate::{BigInt, Budget, Cycle, Emitter, Fate, Format, Part, Pattern, Stopped, WriteError};
 use num_traits::{Signed, ToPrimitive};
 use serde::Serialize;

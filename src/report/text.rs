@@ -91,6 +91,16 @@ pub fn explained(reason: Reason) -> &'static str {
     }
 }
 
+/// An apgcode that fits on a line.
+pub fn shortened(code: &str) -> String {
+    const LONGEST_CODE: usize = 100;
+    if code.len() <= LONGEST_CODE {
+        code.into()
+    } else {
+        format!("{}... (in full with --json)", &code[..LONGEST_CODE / 2])
+    }
+}
+
 /// Rounded half up to two decimals, as LifeWiki has them, without zeros at the end.
 pub fn decimals(value: f64) -> String {
     // The margin keeps an exact half, such as 1.005, from falling short in binary.

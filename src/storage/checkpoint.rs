@@ -114,7 +114,7 @@ impl Checkpoint {
                 Err(unknown) => return Ok(*unknown),
             };
         loop {
-            let proved = search.step(&mut universe);
+            let proved = search.step_reporting(&mut universe);
             let wants_saving =
                 proved.as_ref().map_or(self.is_due(), |it| matches!(it.fate, Fate::Unknown { .. }));
             if wants_saving {

@@ -3,6 +3,7 @@
 use super::cache::{CensusCache, Kind};
 use super::islands::split_objects;
 use super::names::name_in;
+use crate::analysis::object::Object;
 use crate::analysis::periodic::Periodic;
 use crate::budget::Stopped;
 use crate::engine::Universe;
@@ -10,24 +11,6 @@ use crate::pattern::{CellList, Rule};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-
-/// One line of a census. Ships that go different ways have a line each.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Object {
-    /// The canonical code.
-    pub apgcode: String,
-    /// The common name, for the usual objects of B3/S23.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: u64,
-    /// The least period.
-    pub period: u64,
-    /// The move to the right over one period.
-    pub dx: i64,
-    /// The move downward over one period.
-    pub dy: i64,
-}
 
 impl Object {
     pub(crate) fn new(Kind { apgcode, period, moved }: &Kind, count: u64, rule: &Rule) -> Self {

@@ -9,7 +9,7 @@ mod partition;
 pub(crate) use cache::CensusCache;
 pub(super) use cache::Kind;
 pub(super) use counts::Census;
-pub use counts::Object;
+
 pub(super) use islands::{clusters, split_objects};
 #[cfg(test)]
 pub(super) use names::NAMES;

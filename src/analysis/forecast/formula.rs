@@ -46,6 +46,21 @@ impl Forecast {
         xor(universe, &self.first_view, &flipped)
     }
 
+    /// The last view up to generation `goal`, if that is later than generation `known`.
+    pub fn state_before(
+        &self,
+        universe: &mut Universe,
+        goal: &BigUint,
+        known: &BigUint,
+    ) -> Result<Option<State>, Stopped> {
+        let laps = BigInt::from((goal - &self.start) / self.lap.unsigned_abs());
+        if self.generation(&laps) <= *known {
+            return Ok(None);
+        }
+        let view = self.predict(universe, &laps)?;
+        universe.load(&self.placed(&view, &laps), self.generation(&laps)).map(Some)
+    }
+
     pub fn holds_at(&self, universe: &mut Universe, state: &State, laps: &BigInt) -> Result<bool, Stopped> {
         let (predicted, actual) = (self.placed(&self.predict(universe, laps)?, laps), view(universe, state)?);
         are_equal(universe, &predicted, &actual)

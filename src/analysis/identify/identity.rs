@@ -2,8 +2,9 @@
 
 use super::symmetry::Symmetry;
 use super::values::{Input, Peak, RuleRange, Stream};
-use crate::analysis::census::{Census, Object};
+use crate::analysis::census::Census;
 use crate::analysis::fate::Fate;
+use crate::analysis::object::Object;
 use crate::analysis::periodic::Periodic;
 use crate::analysis::reason::Reason;
 use crate::engine::Universe;

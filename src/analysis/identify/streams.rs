@@ -2,8 +2,9 @@
 
 use super::values::Stream;
 use crate::analysis::cells::{list, step_bitmap};
-use crate::analysis::census::{Kind, Object};
+use crate::analysis::census::Kind;
 use crate::analysis::forecast::{Forecast, folded};
+use crate::analysis::object::Object;
 use crate::analysis::periodic::{Periodic, afford, union_at};
 use crate::analysis::reason::Reason;
 use crate::budget::Stopped;

@@ -1,7 +1,8 @@
 //! Lifespans and censuses against the set model, published values, and traps for a prover.
 
 use super::*;
-use crate::analysis::census::{NAMES, Object};
+use crate::analysis::census::NAMES;
+use crate::analysis::object::Object;
 use crate::naive::{self, Cell, Cells};
 use crate::pattern::Rule;
 use num_bigint::BigUint;

@@ -1,6 +1,6 @@
 //! The values of an `Identity` that have several parts.
 
-use crate::analysis::census::Object;
+use crate::analysis::object::Object;
 use crate::pattern::Rule;
 use num_bigint::BigInt;
 

@@ -12,9 +12,6 @@ use num_integer::Integer;
 use num_rational::Ratio;
 use num_traits::ToPrimitive;
 
-/// The normals of the lines that are tried. Opposite ones are four places apart.
-const WAYS: [[i64; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
-
 /// From generation `from` on, all that a part does in one `span` of generations it does again in the next, at places that have
 /// made one of `moves` in each `lap`, or that lie between those.
 pub(super) struct Motion {
@@ -73,15 +70,16 @@ impl Motion {
         Analysis { universe, origin, .. }: &mut Analysis,
         first: i64,
     ) -> Result<Reach, Reason> {
-        let along = |[x, y]: [i64; 2], cell: &Point| i128::from(x * cell.x + y * cell.y);
-        let paces = WAYS.map(|way| self.moves.iter().map(|moved| along(way, moved)).max().unwrap_or(0));
+        let along = |way: Point, cell: &Point| i128::from(way.dot(*cell));
+        let paces =
+            Point::WAYS.map(|way| self.moves.iter().map(|moved| along(way, moved)).max().unwrap_or(0));
         let (mut state, lap) =
             (universe.advance(origin, &first.unsigned_abs().into())?, i128::from(self.lap));
         let mut edges = [i64::MIN.into(); 8];
         for time in 0..self.span {
             let (cells, _memory) = view(universe, &state).map(|now| list(universe, &now, 1 << 20))??;
             afford(universe, cells.len() as u64, (self.span - time).unsigned_abs())?;
-            for ((edge, way), pace) in edges.iter_mut().zip(WAYS).zip(paces) {
+            for ((edge, way), pace) in edges.iter_mut().zip(Point::WAYS).zip(paces) {
                 let lead = Integer::div_floor(&(pace * i128::from(time)), &lap);
                 *edge = cells.iter().map(|cell| along(way, cell) - lead).fold(*edge, i128::max);
             }
@@ -100,8 +98,8 @@ pub(super) struct Reach {
 impl Reach {
     /// Whether the two stay more than 2 cells apart.
     pub fn never_meets(&self, other: &Self) -> bool {
-        WAYS.iter().enumerate().any(|(way, &[x, y])| {
-            let (back, room) = ((way + 4) % 8, -2 * (x.abs() + y.abs()));
+        Point::WAYS.iter().enumerate().any(|(way, normal)| {
+            let (back, room) = ((way + 4) % 8, -2 * normal.dot(*normal));
             self.speeds[way] <= -other.speeds[back] && self.edges[way] + other.edges[back] < room.into()
         })
     }

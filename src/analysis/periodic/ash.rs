@@ -1,13 +1,13 @@
 //! What a pattern that stops changing is left as.
 
 use super::part::{Periodic, union_at};
-use crate::analysis::cells::{BYTES_PER_CELL, view};
+use crate::analysis::cells::{BYTES_PER_CELL, to_pattern, view, xor};
 use crate::analysis::cycles::first_generation;
 use crate::analysis::fate::{Cycle, Fate};
 use crate::analysis::reason::Reason;
 use crate::budget::{Budget, Stopped};
 use crate::engine::{State, Universe};
-use crate::pattern::{CellList, Point};
+use crate::pattern::{CellList, Pattern, Point};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
@@ -62,6 +62,29 @@ impl Ash {
         } else {
             Fate::Stabilises {}
         }
+    }
+
+    /// The pattern at a generation from `from` on. The parts must be in place.
+    pub fn at(&self, universe: &mut Universe, generation: &BigUint) -> Result<Pattern, Stopped> {
+        let (rule, mut by_velocity) = (universe.rule().clone(), BTreeMap::<_, Vec<CellList>>::new());
+        for part in &self.parts {
+            // Parts of one velocity stay near each other. Their common move is left for the whole tree to make.
+            let (unit, step) = part.moved.in_lowest_terms(part.period);
+            let phase = (generation % part.period).to_i64().expect("it is below the period");
+            let cells = universe.with_room(|budget| part.at(phase, &rule, budget))?;
+            by_velocity
+                .entry((unit, step))
+                .or_default()
+                .push(cells.moved(-unit * (phase / step.cast_signed())));
+        }
+        let mut whole = to_pattern(universe, &CellList::default())?;
+        for ((unit, step), parts) in by_velocity {
+            let (steps, cells) =
+                (BigInt::from(generation / step), CellList::union(&parts, universe.budget())?);
+            let moved = to_pattern(universe, &cells)?.offset(&steps * unit.x, &steps * unit.y);
+            whole = if whole.is_empty() { moved } else { xor(universe, &whole, &moved)? };
+        }
+        Ok(whole)
     }
 
     /// A generation from `first` on at which the pattern turns into its parts, run back. There is only one if those follow

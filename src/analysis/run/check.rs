@@ -1,7 +1,9 @@
-//! Testing a claim about one generation, without a search.
+//! Testing a claim about one generation.
 
-use super::cycle_skipper::CycleSkipper;
+use super::far::Run;
 use crate::analysis::cycles::{Repeat, misses_walls, without_walls};
+use crate::analysis::fate::{Cycle, Fate};
+use crate::analysis::proof::Proof;
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::{Purpose, Tuning, Universe};
 use crate::pattern::{Pattern, is_glide};
@@ -63,26 +65,43 @@ pub fn check(
         }
     }
     let (mut universe, origin) = Universe::of(pattern, Purpose::Run, budget, Tuning::default())?;
-    if *claim == Claim::Disappear {
-        let before = CycleSkipper::advance(
-            &mut universe,
-            &origin,
-            &if seeks_smaller { n - 1u8 } else { BigUint::ZERO },
-        )?;
-        let smaller = before.is_empty().then(|| before.generation.clone());
-        let holds = smaller.is_none()
-            && CycleSkipper::advance(&mut universe, &before, &(n - &before.generation))?.is_empty();
-        return Ok(Verdict { holds, moved: None, smaller });
+    let mut run = Run::new(&universe, pattern, origin.clone(), None);
+    let mut smaller = None;
+    if *claim == Claim::Disappear && seeks_smaller {
+        run.advance_to(&mut universe, &(n - 1u8))?;
+        smaller = run.state.is_empty().then(|| n - 1u8);
     }
-    let later = CycleSkipper::advance(&mut universe, &origin, n)?;
-    let Some(mut repeat) = Repeat::confirm(&mut universe, origin, &later)? else {
+    run.advance_to(&mut universe, n)?;
+    let fits = |moved: &[BigInt; 2]| match claim {
+        Claim::Glide(max) => is_glide(moved, max.as_ref()),
+        _ => moved.iter().all(Zero::is_zero),
+    };
+    match (claim, run.proof().filter(|proof| !matches!(proof, Proof::AmongWalls(_))).map(Proof::fate)) {
+        (Claim::Disappear, Some(Fate::Dies { at })) => {
+            let smaller = (seeks_smaller && at < *n).then(|| n - 1u8);
+            return Ok(Verdict { holds: at <= *n && smaller.is_none(), moved: None, smaller });
+        }
+        (Claim::Disappear, None) => {
+            return Ok(Verdict { holds: smaller.is_none() && run.state.is_empty(), moved: None, smaller });
+        }
+        (Claim::Period | Claim::Glide(_), Some(Fate::Cycle(Cycle { start, period, dx, dy })))
+            if start.is_zero() && (n % &period).is_zero() =>
+        {
+            let moved = [dx, dy].map(|along| along * BigInt::from(n / &period));
+            let smaller = Some(period).filter(|period| fits(&moved) && seeks_smaller && period < n);
+            return Ok(Verdict {
+                holds: fits(&moved) && smaller.is_none(),
+                moved: Some(moved.into()),
+                smaller,
+            });
+        }
+        (_, Some(_)) => return Ok(Verdict { holds: false, moved: None, smaller: None }),
+        (_, None) => {}
+    }
+    let Some(mut repeat) = Repeat::confirm(&mut universe, origin, &run.state)? else {
         return Ok(Verdict { holds: false, moved: None, smaller: None });
     };
-    let fits = match claim {
-        Claim::Glide(max) => is_glide(&repeat.moved, max.as_ref()),
-        _ => repeat.moved.iter().all(Zero::is_zero),
-    };
-    let moved = Some(repeat.moved.clone().into());
+    let (fits, moved) = (fits(&repeat.moved), Some(repeat.moved.clone().into()));
     // Every repeat is a multiple of the least one, and a shorter one moves less, so it fits the claim too.
     let has_smaller = fits && seeks_smaller && repeat.shorten(&mut universe, &BigUint::ZERO, true)?;
     Ok(Verdict { holds: fits && !has_smaller, moved, smaller: has_smaller.then_some(repeat.generations) })

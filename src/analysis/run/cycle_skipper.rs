@@ -41,13 +41,4 @@ impl CycleSkipper {
         }
         universe.jump(state, goal)
     }
-
-    pub fn advance(universe: &mut Universe, state: &State, generations: &BigUint) -> Result<State, Stopped> {
-        let (mut skipper, mut state, goal) =
-            (Self::default(), state.clone(), &state.generation + generations);
-        while state.generation < goal {
-            state = skipper.jump(universe, &state, &goal)?;
-        }
-        Ok(state)
-    }
 }

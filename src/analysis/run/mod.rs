@@ -2,8 +2,12 @@
 
 mod check;
 mod cycle_skipper;
+mod far;
 mod session;
+mod share;
 mod simulation;
+#[cfg(test)]
+mod tests;
 
 pub use check::{Claim, Verdict, check};
 pub use session::Session;

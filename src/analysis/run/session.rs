@@ -1,11 +1,14 @@
 //! Many short runs, with the engines kept warm from one to the next.
 
+use super::far::Run;
 use super::simulation::run;
+use crate::analysis::proof::Proof;
+use crate::analysis::search::{Proved, prove};
 use crate::analysis::small::SoupRunner;
 use crate::budget::{Budget, Limits, Stopped};
 use crate::engine::{Purpose, Tuning, Universe};
-use crate::pattern::{Pattern, Tree};
-use num_bigint::BigUint;
+use crate::pattern::{Pattern, Rule, Tree};
+use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
@@ -13,11 +16,13 @@ use std::sync::{Arc, Weak};
 /// A session that holds more than this after a run gives all of it back.
 const MAX_KEPT_BYTES: usize = 256 << 20;
 const RECENT_PATTERNS: usize = 16;
+const MAX_PROOFS: usize = 256;
 
 /// Runs one pattern after another, and keeps what it has learnt. In a loop that is far cheaper than [`run`].
 ///
 /// Each call has its own limits. The session starts afresh when the rule, the memory, the threads or the engine differ
-/// from those of the call before. Between calls it keeps at most 256 MiB.
+/// from those of the call before. Between calls its engines keep at most 256 MiB. It also remembers the proofs of the last
+/// 256 patterns that had one, for as long as those exist.
 ///
 /// ```
 /// use lifequery::{Limits, Pattern, Session};
@@ -30,7 +35,18 @@ const RECENT_PATTERNS: usize = 16;
 /// # Ok::<(), lifequery::Stopped>(())
 /// ```
 #[derive(Default)]
-pub struct Session(Option<Box<Engines>>);
+pub struct Session {
+    engines: Option<Box<Engines>>,
+    /// The proofs of patterns that still exist.
+    proofs: VecDeque<Remembered>,
+}
+
+struct Remembered {
+    tree: Weak<Tree>,
+    corner: [BigInt; 2],
+    rule: Rule,
+    proof: Proof,
+}
 
 struct Engines {
     universe: Universe,
@@ -40,6 +56,30 @@ struct Engines {
 }
 
 impl Session {
+    /// Like [`prove`](crate::prove). Later runs of the same pattern take any generation from the proof.
+    pub fn prove(&mut self, pattern: &Pattern, limits: &Limits) -> Proved {
+        let (proved, earlier) = (prove(pattern, limits), self.take_proof(pattern));
+        self.keep_proof(pattern, proved.proof.clone().or(earlier));
+        proved
+    }
+
+    fn take_proof(&mut self, pattern: &Pattern) -> Option<Proof> {
+        let tree = Arc::as_ptr(pattern.dot_tree());
+        let is_its = |it: &Remembered| {
+            it.tree.as_ptr() == tree && it.corner == pattern.corner && it.rule == pattern.rule
+        };
+        self.proofs.remove(self.proofs.iter().position(is_its)?).map(|it| it.proof)
+    }
+
+    fn keep_proof(&mut self, pattern: &Pattern, proof: Option<Proof>) {
+        let Some(proof) = proof.filter(|_| pattern.rule.is_local()) else { return };
+        self.proofs.retain(|it| it.tree.strong_count() > 0);
+        self.proofs.truncate(MAX_PROOFS - 1);
+        let (tree, corner, rule) =
+            (Arc::downgrade(pattern.dot_tree()), pattern.corner.clone(), pattern.rule.clone());
+        self.proofs.push_front(Remembered { tree, corner, rule, proof });
+    }
+
     /// The pattern after `generations`.
     pub fn run(
         &mut self,
@@ -56,17 +96,19 @@ impl Session {
             *kept.universe.rule() == pattern.rule
                 && settings(kept.universe.budget().given()) == settings(limits)
         };
-        let mut engines = self.0.take().filter(|kept| suits(kept)).unwrap_or_else(|| {
+        let mut engines = self.engines.take().filter(|kept| suits(kept)).unwrap_or_else(|| {
             let mut lasting = Limits::default();
             (lasting.memory_bytes, lasting.threads, lasting.engine) = settings(limits);
             Engines::new(pattern, &Budget::new(&lasting)).into()
         });
         let budget = engines.universe.budget().clone();
         budget.work_for(Some(Budget::new(limits)));
-        let later = budget.check().and_then(|()| engines.run(pattern, generations));
+        let mut proof = self.take_proof(pattern);
+        let later = budget.check().and_then(|()| engines.run(pattern, generations, &mut proof));
+        self.keep_proof(pattern, proof);
         budget.work_for(None);
         let is_sound = matches!(later, Ok(_) | Err(Stopped::Timeout | Stopped::Cancelled));
-        self.0 = Some(engines).filter(|_| is_sound && budget.memory().held_bytes() <= MAX_KEPT_BYTES);
+        self.engines = Some(engines).filter(|_| is_sound && budget.memory().held_bytes() <= MAX_KEPT_BYTES);
         let Pattern { tree, mosaic, corner, .. } = later?;
         Ok(Pattern { tree, mosaic, corner, generation: &pattern.generation + generations, ..pattern.clone() })
     }
@@ -82,7 +124,12 @@ impl Engines {
     }
 
     /// A new small pattern is quickest in the fixed grid. One that comes again gains from the quadtree's memory of it.
-    fn run(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Stopped> {
+    fn run(
+        &mut self,
+        pattern: &Pattern,
+        generations: &BigUint,
+        proof: &mut Option<Proof>,
+    ) -> Result<Pattern, Stopped> {
         let (tree, budget) = (Arc::downgrade(&pattern.tree), self.universe.budget());
         if !self.recent.iter().any(|recent| recent.ptr_eq(&tree)) {
             self.recent.truncate(RECENT_PATTERNS - 1);
@@ -94,7 +141,9 @@ impl Engines {
             }
         }
         let state = self.universe.load(pattern, BigUint::ZERO)?;
-        let later = self.universe.advance(&state, generations)?;
-        self.universe.snapshot(&later)
+        let mut run = Run::new(&self.universe, pattern, state, proof.clone());
+        let arrived = run.advance_to(&mut self.universe, generations);
+        *proof = run.proof().cloned().or(proof.take());
+        arrived.and_then(|()| run.cells(|state| self.universe.snapshot(state)))
     }
 }

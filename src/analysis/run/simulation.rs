@@ -1,12 +1,13 @@
 //! Running a pattern forward.
 
-use super::cycle_skipper::CycleSkipper;
+use super::far::Run;
 use crate::budget::{Budget, Limits, Stopped};
-use crate::engine::{Purpose, State, Tuning, Universe};
+use crate::engine::{Purpose, Tuning, Universe};
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
+use num_traits::Zero;
 
-/// The pattern after `generations`.
+/// The pattern after `generations`. A long run also looks for a proof, and takes the result from that if it comes first.
 ///
 /// ```
 /// use lifequery::{Limits, Pattern, parse_count, run};
@@ -41,8 +42,7 @@ pub fn generations(
 /// A run that can be looked at on its way. It keeps what it has learnt from one advance to the next.
 pub struct Simulation {
     universe: Universe,
-    state: State,
-    skipper: CycleSkipper,
+    run: Run,
     /// The first pattern, whose cells are dropped once the run has left it.
     first: Pattern,
 }
@@ -51,12 +51,12 @@ impl Simulation {
     /// Starts at `pattern`. The timeout counts from now.
     pub fn new(pattern: &Pattern, limits: &Limits) -> Result<Self, Stopped> {
         let (universe, state) = Universe::of(pattern, Purpose::Run, &Budget::new(limits), Tuning::default())?;
-        Ok(Self { universe, state, skipper: CycleSkipper::default(), first: pattern.clone() })
+        Ok(Self { run: Run::new(&universe, pattern, state, None), universe, first: pattern.clone() })
     }
 
     /// The generation reached: the pattern's own count plus all that has been run.
     pub fn generation(&self) -> BigUint {
-        &self.first.generation + &self.state.generation
+        &self.first.generation + self.run.generation()
     }
 
     /// Runs for `generations`. If it is stopped, the simulation stays at some generation on the way.
@@ -69,9 +69,8 @@ impl Simulation {
     /// Runs toward generation `goal`, for some seconds at most (a minute in tight memory), and says whether it is there.
     pub fn advance_toward(&mut self, goal: &BigUint) -> Result<bool, Stopped> {
         if self.generation() < *goal {
-            self.state =
-                self.skipper.jump(&mut self.universe, &self.state, &(goal - &self.first.generation))?;
-            if self.state.generation > BigUint::ZERO && !self.first.is_empty() {
+            self.run.step(&mut self.universe, &(goal - &self.first.generation))?;
+            if !self.run.generation().is_zero() && !self.first.is_empty() {
                 self.first = self.first.without_cells();
             }
         }
@@ -90,22 +89,22 @@ impl Simulation {
         steps: &[BigUint],
         most_work: u64,
     ) -> impl Iterator<Item = Result<Pattern, Stopped>> {
-        let mut state = self.state.clone();
+        let mut run = self.run.fork();
         steps.iter().map_while(move |step| {
             (self.work() <= most_work).then(|| {
-                state = CycleSkipper::advance(&mut self.universe, &state, step)?;
-                let generation = &self.first.generation + &state.generation;
-                Ok(Pattern { generation, ..self.universe.snapshot(&state)? })
+                run.advance_to(&mut self.universe, &(run.generation() + step))?;
+                let generation = &self.first.generation + run.generation();
+                Ok(Pattern { generation, ..run.cells(|state| self.universe.snapshot(state))? })
             })
         })
     }
 
     /// The cells at the generation reached. This works after a timeout or a cancellation too.
     pub fn pattern(&mut self) -> Result<Pattern, Stopped> {
-        if self.state.generation == BigUint::ZERO {
+        if self.run.generation().is_zero() {
             return Ok(self.first.clone());
         }
-        let cells = self.universe.export(&self.state)?;
+        let cells = self.run.cells(|state| self.universe.export(state))?;
         Ok(Pattern { generation: self.generation(), notes: self.first.notes.clone(), ..cells })
     }
 }

@@ -3,7 +3,7 @@
 mod analysis;
 mod schedule;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod turns;
 
 pub(super) use analysis::Analysis;

@@ -154,3 +154,59 @@ fn both_tactics_of_growth_give_one_generation_from_which_it_is_regular() {
         assert_eq!((&near, near.growth().unwrap()), (&far, far.growth().unwrap()), "{name}");
     }
 }
+
+/// The moves of the ships that the escape tactic alone finds by generation `last`.
+fn escapes(pattern: &Pattern, last: u64) -> Vec<(i64, i64)> {
+    let budget = Budget::new(&Limits::default());
+    let (Search { mut seen, tactics, .. }, mut universe) =
+        Search::open(pattern, &budget, Tuning::default(), None).ok().unwrap();
+    let (_, mut tactic) = tactics.into_iter().find(|tactic| tactic.0 == "escape").unwrap();
+    seen.furthest.generation = last.into();
+    while tactic.bid(&seen).is_some() {
+        tactic.step(&mut universe, &mut seen).unwrap();
+    }
+    seen.escapes.iter().map(|escape| (escape.ship.dx, escape.ship.dy)).collect()
+}
+
+#[test]
+fn only_a_ship_at_the_speed_limit_that_leads_everything_escapes() {
+    let [glider, eastward, block]: [Pattern; 3] =
+        ["bo$2bo$3o!", "o2bo$4bo$o3bo$b4o!", "2o$2o!"].map(|rle| rle.parse().unwrap());
+    assert_eq!(escapes(&(&glider | &block.offset(-20, 0)), 0), [(1, 1)]);
+    assert_eq!(escapes(&Pattern::builtin("r-pentomino").unwrap(), 1024).len(), 2);
+    assert_eq!(escapes(&(&glider | &block.offset(5000, 5000)), 4096), []);
+    // The faster ship comes from the side, on the same front, and hits the glider after 8,000 generations.
+    let hunted = &(&glider | &eastward.offset(-2000, 2000)) | &block.offset(-3000, -3000);
+    assert_eq!(escapes(&hunted, 4096), []);
+    // A fuse burns toward the glider's path at the speed of light, from far ahead of it.
+    let fuse = Pattern::from_cells((0..3000).map(|along| (4000 - along, 1000 + along)).chain([(4001, 1000)]));
+    assert_eq!(escapes(&(&glider | &fuse), 512), []);
+    let slow = Pattern::builtin("loafer").unwrap();
+    assert_eq!(escapes(&(&slow | &block.offset(0, 500)), 4096), []);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn no_pattern_outruns_the_speed_limit_of_its_rule(soup in naive::soup(8), rule in naive::rule_without_b0()) {
+        let history = Vec::from_iter(std::iter::successors(Some(soup), |live| Some(naive::step(live, &rule))).take(8));
+        for way in crate::pattern::Point::WAYS {
+            let front = |time: usize| history[time].iter().map(|(x, y)| way.x * x + way.y * y).max();
+            for (time, (later, limit)) in (0..6).flat_map(|time| [1, 2].into_iter().zip(rule.speed_limit(way)).map(move |it| (time, it))) {
+                prop_assert!(front(time + later) <= front(time).map(|front| front + limit));
+            }
+        }
+    }
+}
+
+#[test]
+fn life_spreads_along_a_diagonal_by_a_cell_in_two_generations() {
+    let limits = |rule: &str| {
+        [0, 1].map(|way| rule.parse::<Rule>().unwrap().speed_limit(crate::pattern::Point::WAYS[way]))
+    };
+    assert_eq!(
+        [limits("B3/S23"), limits("B1/S"), limits("12/34/3")],
+        [[[1, 2], [1, 1]], [[1, 2], [2, 4]], [[1, 2], [1, 1]]]
+    );
+}

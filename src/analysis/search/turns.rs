@@ -1,7 +1,7 @@
 //! Runs the turns of a search.
 
 use super::schedule::Schedule;
-use crate::analysis::fate::{Fate, Trend};
+use crate::analysis::fate::{Escape, Fate, Trend};
 use crate::analysis::proof::Proof;
 use crate::analysis::tactics::{Observations, SearchState, TACTICS, Tactic};
 use crate::budget::{Budget, Limits, Stopped};
@@ -58,8 +58,9 @@ pub(crate) struct Search {
 }
 
 impl Proved {
-    fn unknown(searched: BigUint, stopped: Stopped, trend: Option<Trend>) -> Self {
-        Self { fate: Fate::Unknown { searched, stopped, trend }, proved_by: None, proof: None }
+    fn unknown(searched: BigUint, stopped: Stopped, trend: Option<Trend>, escapes: Vec<Escape>) -> Self {
+        let proved_by = (!escapes.is_empty()).then_some("escape");
+        Self { fate: Fate::Unknown { searched, stopped, trend, escapes }, proved_by, proof: None }
     }
 }
 
@@ -76,7 +77,7 @@ impl Search {
             Universe::of(pattern, Purpose::Search, budget, tuning).and_then(|(mut universe, origin)| {
                 Ok((Self::new(Observations::new(&mut universe, pattern, origin, saved)?, budget), universe))
             });
-        opened.map_err(|stopped| Proved::unknown(searched, stopped, None).into())
+        opened.map_err(|stopped| Proved::unknown(searched, stopped, None, Vec::new()).into())
     }
 
     pub(in crate::analysis) fn new(seen: Observations, budget: &Budget) -> Self {
@@ -90,16 +91,21 @@ impl Search {
     }
 
     pub fn finish(&mut self, universe: &mut Universe) -> Proved {
-        std::iter::repeat_with(|| self.step(universe))
+        std::iter::repeat_with(|| self.step_reporting(universe))
             .flatten()
             .next()
             .expect("the turns go on until one ends the search")
     }
 
+    /// Like `step`. Progress reports then count the periods that are ruled out.
+    pub fn step_reporting(&mut self, universe: &mut Universe) -> Option<Proved> {
+        universe.budget().note_generations(self.seen.early.reached());
+        self.step(universe)
+    }
+
     /// Takes one turn, and returns the result if that ends the search.
     pub fn step(&mut self, universe: &mut Universe) -> Option<Proved> {
         let Self { seen, tactics, schedule } = self;
-        universe.budget().note_generations(seen.early.reached());
         let turn = schedule.next(&Vec::from_iter(tactics.iter().map(|(_, tactic)| tactic.bid(seen))));
         let (turn, before) = (turn.expect("the early steps always bid"), universe.budget().work());
         let (name, tactic) = &mut tactics[turn.0];
@@ -107,7 +113,12 @@ impl Search {
         schedule.charge(turn, universe.budget().work() - before);
         Some(match found.transpose()? {
             Ok(proof) => Proved { fate: proof.fate(), proved_by: Some(name), proof: Some(proof) },
-            Err(stopped) => Proved::unknown(seen.early.reached().clone(), stopped, seen.estimator.trend()),
+            Err(stopped) => Proved::unknown(
+                seen.early.reached().clone(),
+                stopped,
+                seen.estimator.trend(),
+                seen.escapes.clone(),
+            ),
         })
     }
 

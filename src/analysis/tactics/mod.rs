@@ -2,6 +2,7 @@
 
 mod doubling;
 mod early;
+mod escape;
 mod estimate;
 mod estimator;
 mod late;
@@ -33,5 +34,6 @@ pub(super) const TACTICS: &[(&str, Maker)] = &[
     ("linear", linear::tactic),
     ("polynomial", polynomial::tactic),
     ("parts", parts::tactic),
+    ("escape", escape::tactic),
     ("estimate", estimate::tactic),
 ];

@@ -2,7 +2,7 @@
 
 use super::estimator::GrowthEstimator;
 use crate::analysis::cycles::{BabyGiant, Repeat, Witness, first_generation, moved_copy, state_at};
-use crate::analysis::fate::Cycle;
+use crate::analysis::fate::{Cycle, Escape};
 use crate::analysis::forecast::Verified;
 use crate::analysis::proof::{Linear, Proof};
 use crate::budget::{MAX_COUNT_BITS, Stopped};
@@ -31,6 +31,8 @@ pub(crate) struct Observations {
     pub before_furthest: State,
     /// Whether the box has just outgrown all earlier ones, as it does again and again when ships escape.
     pub is_spreading: bool,
+    /// Ships that are out of reach, each of another velocity.
+    pub escapes: Vec<Escape>,
     pub estimator: GrowthEstimator,
     /// Otherwise the estimator runs only while the pattern spreads.
     pub wants_exponent: bool,
@@ -60,6 +62,7 @@ impl Observations {
             before_furthest: furthest.clone(),
             furthest,
             is_spreading: false,
+            escapes: Vec::new(),
             estimator: GrowthEstimator::new(pattern, origin),
             wants_exponent: false,
         })

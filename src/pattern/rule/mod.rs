@@ -9,6 +9,7 @@ pub(crate) mod marks;
 mod names;
 mod notation;
 mod range;
+mod speed_limit;
 mod table;
 #[cfg(test)]
 mod tests;

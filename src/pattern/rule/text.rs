@@ -106,6 +106,15 @@ impl Rule {
         Ok(rule)
     }
 
+    /// Such as `g4b2s345`, for a Generations rule on the plane that is no MAP.
+    pub(crate) fn on_catagolue(&self) -> Option<String> {
+        let base = (self.family == Family::Generations && self.grid.is_none())
+            .then(|| notation::spell_among(&self.table, self.neighbours))?;
+        base.starts_with('B').then(|| {
+            format!("g{}{}", u16::from(self.highest_state) + 1, base.replace('/', "").to_lowercase())
+        })
+    }
+
     /// The rule as it prints, with all else that tells it from another. It is stored, so it never changes.
     pub(crate) fn signature(&self) -> String {
         match &self.family {

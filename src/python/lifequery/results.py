@@ -67,6 +67,7 @@ class Fate(Result):
     growth_fraction: str | None
     engines: list[dict[str, int]] | None
     regular_from: int | None
+    escapes: list[dict[str, Any]] | None
     proved_by: str | None
 
 
@@ -77,6 +78,7 @@ class Identity(Fate):
     name: str | None
     author: str | None
     rule: str
+    catagolue_rule: str | None
     population: int
     states: dict[str, int] | None
     width: int

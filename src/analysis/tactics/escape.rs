@@ -1,0 +1,131 @@
+//! Finds ships that nothing can ever catch. That proves no fate, but it answers the three questions.
+//!
+//! A rule has a speed limit in each direction. Ships that keep exactly that pace, and are clear of everything else across
+//! the front, stay clear of it for ever.
+
+use super::observations::Observations;
+use super::tactic::{Bid, SIDE_WEIGHT, Tactic};
+use crate::analysis::cells::view;
+use crate::analysis::census::Census;
+use crate::analysis::fate::Escape;
+use crate::analysis::parts::Region;
+use crate::analysis::periodic::{Ash, Periodic};
+use crate::analysis::proof::Proof;
+use crate::budget::{Budget, Stopped};
+use crate::engine::{State, Universe};
+use crate::pattern::{CellList, Pattern, Point};
+use num_bigint::BigUint;
+
+/// The ships of one front have at most this many cells, and repeat within this many generations.
+const MAX_CELLS: usize = 2048;
+const MAX_GENERATIONS: i64 = 256;
+/// So many gaps behind a front are tried.
+const MAX_GAPS: usize = 6;
+const FIRST_LOOK: u64 = 64;
+const LAST_LOOK: u64 = 1 << 40;
+
+struct EscapeTactic {
+    state: State,
+    next_look: u64,
+    /// For each of `Point::WAYS`. They are worked out on the first turn.
+    speed_limits: Option<[[i64; 2]; 8]>,
+}
+
+pub(super) fn tactic(seen: &Observations, _: &Budget) -> Option<Box<dyn Tactic>> {
+    let tactic = EscapeTactic { state: seen.origin().clone(), next_look: 0, speed_limits: None };
+    seen.pattern.rule.is_local().then(|| Box::new(tactic) as _)
+}
+
+impl Tactic for EscapeTactic {
+    /// Nearly all fates are known by then. A look at a large pattern is dear.
+    fn delay(&self, seen: &Observations) -> u64 {
+        (1 << 20) + 64 * seen.cell_count
+    }
+
+    /// Two directions answer all the questions.
+    fn bid(&self, seen: &Observations) -> Option<Bid> {
+        let is_due = self.next_look <= LAST_LOOK && BigUint::from(self.next_look) <= seen.furthest.generation;
+        (is_due && seen.escapes.len() < 2).then_some(if seen.is_spreading { 4 } else { SIDE_WEIGHT }.into())
+    }
+
+    fn step(&mut self, universe: &mut Universe, seen: &mut Observations) -> Result<Option<Proof>, Stopped> {
+        let generation = BigUint::from(self.next_look);
+        if self.state.generation < generation {
+            self.state = universe.jump(&self.state, &generation)?;
+            return Ok(None);
+        }
+        self.next_look = FIRST_LOOK.max(2 * self.next_look);
+        let pattern = view(universe, &self.state)?;
+        let limits =
+            *self.speed_limits.get_or_insert_with(|| Point::WAYS.map(|way| pattern.rule.speed_limit(way)));
+        for (way, limit) in Point::WAYS.into_iter().zip(limits) {
+            for ships in escaping(universe, &pattern, way, limit)? {
+                let goes_along = |known: &Escape| {
+                    let moved = Point { x: known.ship.dx, y: known.ship.dy };
+                    moved.in_lowest_terms(known.ship.period) == ships.moved.in_lowest_terms(ships.period)
+                };
+                if !seen.escapes.iter().any(goes_along) {
+                    let mut census = Census::default();
+                    census.add(universe, &ships, None)?;
+                    let ship = census.objects(&pattern.rule).swap_remove(0);
+                    seen.escapes.push(Escape { ship, clear_from: generation.clone() });
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The ships at the front of `pattern` along `way`, if they are out of reach. The limit is for one generation and for two.
+fn escaping(
+    universe: &mut Universe,
+    pattern: &Pattern,
+    way: Point,
+    [in_one, in_two]: [i64; 2],
+) -> Result<Vec<Periodic>, Stopped> {
+    // Cells that are further apart than this along `way` share no neighbour.
+    let (cells, reach) = (pattern.foremost(way, MAX_CELLS, universe.budget())?, 2 * way.dot(way));
+    let gaps = (1..cells.len()).filter(|&at| way.dot(cells[at - 1].0 - cells[at].0) > reach);
+    for first_behind in gaps.take(MAX_GAPS) {
+        let front = CellList::sorted_states(cells[..first_behind].iter().copied(), universe.budget())?;
+        let Some(parts) = periodic_parts(universe, &front)? else { break };
+        if parts.iter().any(|part| 2 * way.dot(part.moved) != in_two * part.period.cast_signed()) {
+            break;
+        }
+        // Both edges are doubled, and leave out the pace that they have in common.
+        let (mut rear, pursuit) =
+            (i64::MAX, 2 * way.dot(cells[first_behind].0) + (2 * in_one - in_two).max(0));
+        for part in &parts {
+            part.survey(universe, |_, time, [phase, _]| {
+                rear = phase
+                    .points()
+                    .map(|cell| 2 * way.dot(cell) - in_two * time.cast_signed())
+                    .fold(rear, i64::min);
+                Ok(())
+            })?;
+        }
+        if rear - pursuit > 2 * reach {
+            return Ok(parts);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// `None` unless the cells are ash as they stand.
+fn periodic_parts(universe: &mut Universe, cells: &CellList) -> Result<Option<Vec<Periodic>>, Stopped> {
+    let rule = universe.rule().clone();
+    let mut region = universe.with_room(|budget| Region::new(cells, &rule, budget))?;
+    while !region.is_settled() && region.generation() < MAX_GENERATIONS {
+        match region.step() {
+            Err(Stopped::GenerationLimit) => return Ok(None),
+            stepped => stepped?,
+        }
+    }
+    if !region.is_settled() {
+        return Ok(None);
+    }
+    // Ships that are close may have been taken apart and put together again, so their first repeat can come late.
+    let ash = Ash::new(region.ash(), region.horizon(), universe.budget())?;
+    let is_as_given = ash.from == 0 || (ash.parts.len() == 1 && ash.parts[0].cells == *cells);
+    Ok(Some(ash.parts).filter(|parts| is_as_given && !parts.is_empty()))
+}
