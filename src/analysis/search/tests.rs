@@ -179,7 +179,7 @@ fn only_a_ship_at_the_speed_limit_that_leads_everything_escapes() {
     let hunted = &(&glider | &eastward.offset(-2000, 2000)) | &block.offset(-3000, -3000);
     assert_eq!(escapes(&hunted, 4096), []);
     // A fuse burns toward the glider's path at the speed of light, from far ahead of it.
-    let fuse = Pattern::from_cells((0..3000).map(|along| (4000 - along, 1000 + along)).chain([(4001, 1000)]));
+    let fuse = Pattern::from_cells((0..3000).map(|along| (4000 - along, 1000 + along)));
     assert_eq!(escapes(&(&glider | &fuse), 512), []);
     let slow = Pattern::builtin("loafer").unwrap();
     assert_eq!(escapes(&(&slow | &block.offset(0, 500)), 4096), []);

@@ -28,7 +28,7 @@ struct Correction {
     unwanted: [u32; 4],
     /// Whether `places` are those of dead neighbours.
     lists_dead: bool,
-    /// The bits of `Neighbourhood` that tell one neighbourhood after another, `size` for each.
+    /// The neighbours that tell one neighbourhood after another, `size` for each. A neighbour is its first row in `columns`.
     places: Vec<u8>,
     size: usize,
 }
@@ -52,7 +52,7 @@ fn split(table: &Table) -> (Table, Vec<Correction>) {
         corrections.extend((!others.is_empty()).then(|| Correction {
             unwanted: [count, count >> 1, count >> 2, centre].map(|bit| (bit as u32 & 1).wrapping_sub(1)),
             lists_dead,
-            places: others.iter().flat_map(places).collect(),
+            places: others.iter().flat_map(places).map(|bit| bit % 3 * 6 + 2 - bit / 3).collect(),
             size: count.min(8 - count),
         }));
     }
@@ -71,6 +71,25 @@ impl Corrected {
     }
 }
 
+/// The cells that have all of some `SIZE` of `places` alive, or all of them dead.
+#[inline(always)]
+fn any_of<S: Simd, V: Rows<S>, const SIZE: usize, const DEAD: bool>(
+    places: &[u8],
+    columns: &[V; 18],
+) -> [V; 4] {
+    // For dead neighbours, the gates work on the complements.
+    let mut any = [V::splat(columns[0].token(), u32::from(DEAD).wrapping_neg()); 4];
+    for places in places.as_chunks::<SIZE>().0 {
+        let mut all = [V::splat(columns[0].token(), u32::from(!DEAD).wrapping_neg()); 4];
+        for &place in places {
+            let rows = &columns[usize::from(place)..][..4];
+            all = each!(v => if DEAD { all[v] | rows[v] } else { all[v] & rows[v] });
+        }
+        any = each!(v => if DEAD { any[v] & all[v] } else { any[v] | all[v] });
+    }
+    each!(v => if DEAD { !any[v] } else { any[v] })
+}
+
 impl Logic for Corrected {
     #[inline(always)]
     fn step<S: Simd, V: Rows<S>>(&self, rows: [V; 4], is_odd: bool) -> [V; 4] {
@@ -78,24 +97,19 @@ impl Logic for Corrected {
         let mut next = self.base.outcome(rows, digits, is_odd);
         // For the east, the cell's own column and the west: six rows, from that above the first vector's to that below the last's.
         let tall = [above(&rows, 0), rows[0], rows[1], rows[2], rows[3], below(&rows, 3)];
-        let columns = [
-            each!(at in [0, 1, 2, 3, 4, 5] => tall[at] >> 1),
-            tall,
-            each!(at in [0, 1, 2, 3, 4, 5] => tall[at] << 1),
-        ];
-        let columns = columns.as_flattened();
+        let columns = &each!(at in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17] => {
+            [tall[at % 6] >> 1, tall[at % 6], tall[at % 6] << 1][at / 6]
+        });
         for Correction { unwanted, lists_dead, places, size } in &self.corrections[usize::from(is_odd)] {
-            let flip = u32::from(*lists_dead).wrapping_neg();
-            let mut found = [V::splat(rows[0].token(), 0); 4];
-            for places in places.chunks(*size) {
-                let mut all = [V::splat(rows[0].token(), u32::MAX); 4];
-                for &place in places {
-                    const FIRST_ROW: [usize; 16] = [2, 8, 14, 1, 7, 13, 0, 6, 12, 0, 0, 0, 0, 0, 0, 0];
-                    let neighbours = &columns[FIRST_ROW[usize::from(place) % 16]..][..4];
-                    all = each!(v => all[v] & (neighbours[v] ^ flip));
-                }
-                found = each!(v => found[v] | all[v]);
-            }
+            let found = match (size, lists_dead) {
+                (1, false) => any_of::<S, V, 1, false>(places, columns),
+                (2, false) => any_of::<S, V, 2, false>(places, columns),
+                (3, false) => any_of::<S, V, 3, false>(places, columns),
+                (_, false) => any_of::<S, V, 4, false>(places, columns),
+                (1, true) => any_of::<S, V, 1, true>(places, columns),
+                (2, true) => any_of::<S, V, 2, true>(places, columns),
+                (_, true) => any_of::<S, V, 3, true>(places, columns),
+            };
             // A count of 0 or 8 has only one neighbourhood, so three digits tell every count that is corrected.
             let [ones, twos, fours, cell] = *unwanted;
             next = each!(v => next[v] ^ found[v] & (digits[0][v] ^ ones) & (digits[1][v] ^ twos) & (digits[2][v] ^ fours) & (rows[v] ^ cell));

@@ -200,14 +200,14 @@ impl Field {
     }
 
     /// Makes the tiles that a pass of `generations` needs. Returns whether there was room.
-    pub fn prepare(&mut self, generations: u8, has_edges: bool) -> bool {
-        if std::mem::replace(&mut self.last_generations, generations) != generations || has_edges {
-            // What was settled under one step need not be under another, or beside an edge.
-            for index in 0..self.around.len() {
-                let Some(neighbours) = self.tile(index).occupied() else { continue };
-                self.due[0][index] = true.into();
-                self.lonely.push((index as u32, neighbours));
-            }
+    /// `near_edges` are the tiles that a border may have changed.
+    pub fn prepare(&mut self, generations: u8, near_edges: &[usize]) -> bool {
+        // What was settled under one step need not be under another, or beside an edge.
+        let is_new = std::mem::replace(&mut self.last_generations, generations) != generations;
+        for index in (0..if is_new { self.around.len() } else { 0 }).chain(near_edges.iter().copied()) {
+            let Some(neighbours) = self.tile(index).occupied() else { continue };
+            self.due[0][index] = true.into();
+            self.lonely.push((index as u32, neighbours));
         }
         while let Some(&(index, neighbours)) = self.lonely.last() {
             for way in (0..8).filter(|way| neighbours >> way & 1 == 1) {

@@ -39,13 +39,14 @@ impl Advance for Tiles {
         let mut spread = TiledState::new(workspace, order.start)?;
         let grain = workspace.rule.grain();
         let border = workspace.rule.grid.map(|grid| Border::new(grid, grain, &spread.corner));
+        let border = border.as_ref();
         let time =
             order.allowance.deadline.map_or(JUMP_TIME, |end| end.saturating_sub(started).min(JUMP_TIME));
         // Spreading and gathering are this engine's sweep, and take about as long as each other.
         let least_time = (workspace.budget.now() - started) * workspace.tuning.jump_to_sweep as u32 / 2;
         let mut passes = Passes::new(
             order.remaining.iter_u64_digits().next().unwrap_or(0),
-            if border.is_some() { grain.side() as u8 } else { TILE_GENERATIONS },
+            border.map_or(TILE_GENERATIONS, Border::longest_pass),
             started + time.max(least_time),
         );
         run(workspace, &mut spread, border, &mut passes, order.is_odd)?;
@@ -63,12 +64,13 @@ impl Advance for Tiles {
 fn run(
     workspace: &mut Workspace,
     spread: &mut TiledState,
-    border: Option<Border>,
+    border: Option<&Border>,
     passes: &mut Passes,
     starts_odd: bool,
 ) -> Result<(), Stopped> {
     let prepare = |field: &mut Field, generations: u8| {
-        border.is_none_or(|border| border.join(field)) && field.prepare(generations, border.is_some())
+        border.is_none_or(|border| border.join(field))
+            && field.prepare(generations, &border.map(|border| border.near_edges(field)).unwrap_or_default())
     };
     while let Some(generations) = passes.next(workspace.budget.now()) {
         if !prepare(&mut spread.field, generations) {
