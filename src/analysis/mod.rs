@@ -16,7 +16,9 @@ mod parts;
 mod periodic;
 mod proof;
 mod reason;
+mod rulespace;
 mod run;
+mod screening;
 mod search;
 mod small;
 mod tactics;
@@ -34,6 +36,8 @@ pub use search::{Proved, find_fate, prove};
 pub(crate) use {
     census::{CensusCache, name_in},
     identify::identify_end,
+    rulespace::{Find, Found, RuleSearch, matching},
+    screening::screen,
     search::Search,
     small::SoupRunner,
     tactics::SearchState,

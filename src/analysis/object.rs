@@ -6,7 +6,7 @@
 pub struct Object {
     /// The canonical code.
     pub apgcode: String,
-    /// The common name, for the usual objects of B3/S23.
+    /// The common name, for the usual objects of Life in any rule in which they work.
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,

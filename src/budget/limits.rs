@@ -24,6 +24,8 @@ pub struct Limits {
     pub timeout: Option<Duration>,
     /// Searches never look past this generation.
     pub max_generation: Option<BigUint>,
+    /// A search ends when it sees a generation with more cells than this. It does not look at every one.
+    pub max_population: Option<u64>,
     /// The most memory that the job may take, with room for the program itself. The default is half of what
     /// the machine, or its control group, has available.
     pub memory_bytes: Option<u64>,
@@ -63,6 +65,11 @@ impl Limits {
     /// Sets [`max_generation`](Self::max_generation).
     pub fn with_max_generation(self, generation: impl Into<BigUint>) -> Self {
         Self { max_generation: Some(generation.into()), ..self }
+    }
+
+    /// Sets [`max_population`](Self::max_population).
+    pub fn with_max_population(self, population: u64) -> Self {
+        Self { max_population: Some(population), ..self }
     }
 
     /// Sets [`memory_bytes`](Self::memory_bytes).

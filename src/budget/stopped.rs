@@ -45,6 +45,9 @@ pub enum Stopped {
     /// Two patterns to combine have rules with B0, and only one of them has a live background.
     #[error("one pattern has a live background and the other a dead one, so they cannot be combined")]
     OppositeBackgrounds,
+    /// The search saw more cells than its [limit](crate::Limits::max_population).
+    #[error("the population limit was passed")]
+    PopulationLimit,
 }
 
 /// Lets a limit end a read or a write. [`io::Error::downcast`] gives the cause back.

@@ -5,10 +5,13 @@ use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::placement::{self, PlacementOptions};
 use super::{console, input, output, signals};
+use crate::analysis::{Cycle, Find, find_fate};
+use crate::pattern::{Point, RuleSpace};
 use crate::report::text::remedy;
+use crate::report::{finds, line_of};
 use crate::{Budget, Fate, Format, Limits, Pattern, Rule, identify};
 use clap::{ArgMatches, Args, ValueEnum};
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -27,7 +30,7 @@ pub struct Options {
     writing: WritingOptions,
 }
 
-pub const OUTPUT_HELP: &str = "A file whose extension gives the format (.rle, .cells, .lif, .mc, each also .gz, or .apgcode); `-` for standard output; or `apgcode` to print that";
+pub const OUTPUT_HELP: &str = "A file whose extension gives the format (.rle, .cells, .lif, .mc, each also .gz, or .apgcode); `-` for standard output; or `apgcode` or `5s` to print that line";
 
 #[derive(Args)]
 pub struct WritingOptions {
@@ -85,15 +88,15 @@ pub fn write(
     options: &WritingOptions,
     make: impl FnOnce(&EngineOptions, &Budget) -> Result<Pattern, Failure>,
 ) -> Outcome {
-    let is_printed = output::is_standard_output(path) || path == "apgcode";
+    let is_printed = output::is_standard_output(path) || path == "apgcode" || path == "5s";
     if options.format.is_some() && !output::is_standard_output(path) {
         return Err(Failure::bad_input(
             "--format is for the output `-`; a file's extension gives its format",
         ));
     }
-    let is_apgcode = path == "apgcode" || output::has_extension(path, "apgcode");
-    let format = match is_printed || is_apgcode {
-        true => options.format.unwrap_or(Target::Rle).format().filter(|_| !is_apgcode),
+    let is_line = path == "apgcode" || path == "5s" || output::has_extension(path, "apgcode");
+    let format = match is_printed || is_line {
+        true => options.format.unwrap_or(Target::Rle).format().filter(|_| !is_line),
         false => Some(
             Format::of_path(path)
                 .map_err(|error| Failure::of_file(path, format_args!("{error}, or in .apgcode")))?,
@@ -107,7 +110,11 @@ pub fn write(
         Some(_) => output::save_pattern(path, &pattern, budget)?,
         None => {
             let limits = options.engine.metered(budget, Meter::for_search(timeout.0));
-            let line = apgcode(&pattern, source, limits)? + "\n";
+            let line = if path == "5s" {
+                ship_line(&pattern, source, &limits)?
+            } else {
+                apgcode(&pattern, source, limits)? + "\n"
+            };
             match is_printed {
                 true => console::print(|out| out.write_all(line.as_bytes()))?,
                 false => output::save(path, |file| file.write_all(line.as_bytes()))?,
@@ -115,6 +122,22 @@ pub fn write(
         }
     }
     Ok(Status::Done)
+}
+
+/// The line of the 5S collection.
+fn ship_line(pattern: &Pattern, path: &Path, limits: &Limits) -> Result<String, Failure> {
+    let set = RuleSpace::set_of(pattern.rule()).map_err(|error| Failure::of_file(path, error))?;
+    let motion = match find_fate(pattern, limits) {
+        Fate::Cycle(Cycle { start, period, dx, dy }) if start.is_zero() => {
+            period.to_u64().zip(Point::from_big([&dx, &dy]))
+        }
+        Fate::Unknown { stopped, .. } => return Err(Failure::of_limit(path, stopped)),
+        _ => None,
+    };
+    let (period, moved) =
+        motion.ok_or(Failure::of_file(path, "it has no 5S line: it is not a spaceship or an oscillator"))?;
+    let find = Find::of(pattern, RuleSpace { min: set, max: set }, period, moved, &Budget::new(limits))?;
+    Ok(line_of(|out| finds::write(&find, false, false, out)) + "\n")
 }
 
 fn apgcode(pattern: &Pattern, path: &Path, limits: Limits) -> Result<String, Failure> {

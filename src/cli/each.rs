@@ -5,6 +5,7 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, signals};
+use crate::cli::options::small_count;
 use crate::report::Place;
 use crate::{BigUint, Budget, Limits, Pattern, Warning, parse_count, workers};
 use clap::Args;
@@ -24,6 +25,9 @@ pub struct SearchOptions {
     /// Never look past generation N
     #[arg(long, value_name = "N", value_parser = parse_count)]
     max_gens: Option<BigUint>,
+    /// Give up on a pattern when a generation is seen to have more than P cells
+    #[arg(long, value_name = "P", value_parser = small_count)]
+    max_population: Option<u64>,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -99,7 +103,7 @@ impl SearchOptions {
         let outcome = read.and_then(|(pattern, heard)| {
             warnings = heard;
             let mut limits = self.engine.metered(budget, Meter::for_search(self.timeout.0));
-            limits.max_generation = self.max_gens.clone();
+            (limits.max_generation, limits.max_population) = (self.max_gens.clone(), self.max_population);
             answer(Place { file: &path.to_string_lossy(), line }, &pattern, &limits, &mut output)
         });
         Reply { path, line, warnings, output, outcome }

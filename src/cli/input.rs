@@ -144,7 +144,8 @@ pub fn builtin_name(path: &Path) -> Option<&'static str> {
 
 /// Whether an argument that names no file is meant as RLE. A mistyped path is not, even if it has a `$`.
 fn is_rle(text: &str) -> bool {
-    let has_header = text.contains('=') || text.contains('\n');
+    // A line of the 5S collection has its rule before its cells.
+    let has_header = text.contains('=') || text.contains('\n') || text.matches(',').count() == 5;
     text.contains(['$', '!'])
         && (has_header || (!text.contains('/') && Format::of_path(text.as_ref()).is_err()))
 }

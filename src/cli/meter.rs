@@ -25,7 +25,9 @@ enum Goal {
     },
     /// Several runs, of lengths not known ahead.
     Open,
-    Soups {
+    /// Soups, rules or branches.
+    Items {
+        unit: &'static str,
         done_before: u64,
         total: Option<u64>,
     },
@@ -61,8 +63,8 @@ impl Meter {
         Self::new(Goal::Open)
     }
 
-    pub fn for_soups(done_before: u64, total: Option<u64>) -> Self {
-        Self::new(Goal::Soups { done_before, total })
+    pub fn for_items(unit: &'static str, done_before: u64, total: Option<u64>) -> Self {
+        Self::new(Goal::Items { unit, done_before, total })
     }
 
     pub fn logging_every(self, interval: Option<Duration>) -> Self {
@@ -73,7 +75,7 @@ impl Meter {
         self.show_count(&progress.generations, Some(progress.memory_bytes));
     }
 
-    /// `count` is of generations or of soups, since this process began.
+    /// `count` is of generations or of items, since this process began.
     pub fn show_count(&self, count: &BigUint, memory_bytes: Option<u64>) {
         if let Some((interval, last)) = &self.log {
             let mut last = last.lock().expect("nothing panics while it holds the time");
@@ -115,9 +117,9 @@ impl Meter {
                 (limit.map(|limit| elapsed / limit), place, limit.map_or(f64::NAN, |limit| limit - elapsed))
             }
             Goal::Open => (None, format!("generation {}", roughly(log2(count))), f64::NAN),
-            Goal::Soups { done_before, total } => {
+            Goal::Items { unit, done_before, total } => {
                 let (done, rate) = (done_before + count.to_u64().unwrap_or(0), rate_log2.exp2());
-                let place = format!("{} soups, {}/s", HumanCount(done), HumanCount(rate.round() as u64));
+                let place = format!("{} {unit}, {}/s", HumanCount(done), HumanCount(rate.round() as u64));
                 let seconds_left = total.map_or(f64::NAN, |total| (total - done) as f64 / rate);
                 (total.map(|total| done as f64 / total as f64), place, seconds_left)
             }

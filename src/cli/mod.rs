@@ -26,6 +26,7 @@ mod question;
 mod row_sums;
 mod rows;
 mod rules;
+mod rulespace;
 mod run;
 mod sampling;
 mod show;
@@ -55,7 +56,7 @@ const TASKS: [(&str, &[&str]); 6] = [
     ("See what it is made of", &["objects", "find"]),
     ("Run or change it", &["run", "generations", "convert", "combine", "board"]),
     ("Look at it", &["render", "animate"]),
-    ("Work with many patterns", &["soups", "library", "patterns"]),
+    ("Work with many patterns", &["soups", "rulespace", "library", "patterns"]),
     ("Set up your shell", &["completions", "man"]),
 ];
 
@@ -121,6 +122,9 @@ enum Command {
     /// Take the census of many random soups, or of a file of patterns
     #[command(after_help = "Example: lifequery soups --seed k_demo --count 1000")]
     Soups(soups::Options),
+    /// Run one pattern in many rules, to find spaceships and oscillators
+    #[command(after_help = "Example: lifequery rulespace r-pentomino --match 4 --count 1e5 --seed one")]
+    Rulespace(rulespace::Options),
     /// Import collections of patterns, and search them by what they do
     #[command(after_help = "Example: lifequery library import --builtin")]
     Library(library::Options),
@@ -164,6 +168,7 @@ pub fn main() -> ExitCode {
         Command::Animate(options) => show::animate::animate(&options, json),
         Command::Library(options) => library::run(&options, json),
         Command::Soups(options) => soups::search(&options, json),
+        Command::Rulespace(options) => rulespace::explore(&options, json),
         Command::Patterns => patterns::list(json),
         Command::Completions { shell } => manual::completions(shell, Arguments::command()),
         Command::Man { to } => manual::man(to.as_deref(), Arguments::command()),

@@ -74,6 +74,10 @@ impl EngineOptions {
         Self { rule, memory, library: Some(library.into()), ..Self::default() }
     }
 
+    pub fn has_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
     /// How to read a pattern, which may come from a `file`.
     pub fn reading(&self, file: Option<&Path>) -> ReadOptions {
         self.states.reading(self.rule.as_ref()).with_usual_folders(file)
@@ -190,4 +194,10 @@ pub fn window(text: &str) -> Result<Bounds, &'static str> {
 
 pub fn offset(text: &str) -> Result<[BigInt; 2], &'static str> {
     integers(text).ok_or("expected two integers, such as 12,-5")
+}
+
+/// A count that fits a machine word.
+pub fn small_count(text: &str) -> Result<u64, String> {
+    let count = parse_count(text).map_err(|error| error.to_string())?;
+    u64::try_from(count).ok().filter(|&count| count <= 10u64.pow(18)).ok_or("the limit is 10^18".into())
 }

@@ -20,6 +20,7 @@ mod recast;
 mod reframe;
 mod rule;
 mod scan;
+mod scattered;
 mod seams;
 mod sieve;
 mod states;
@@ -43,8 +44,8 @@ pub use orientation::{Orientation, OrientationError};
 pub(crate) use point::{Area, Cell, Point, hexagonal_turns};
 pub(crate) use raster::Raster;
 pub(crate) use rule::{
-    CENTRE, FULL, Family, Grid, GridCell, HEXAGONAL, MOORE, Neighbourhood, RuleFile, Table, Transitions,
-    VON_NEUMANN, View, diagram, marks,
+    CENTRE, FULL, Family, Grid, GridCell, HEXAGONAL, MOORE, Neighbourhood, RuleFile, RuleSpace, Table,
+    Transitions, VON_NEUMANN, View, diagram, marks,
 };
 pub use rule::{Rule, RuleError};
 pub(crate) use sieve::Sieve;

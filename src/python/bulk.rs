@@ -6,6 +6,7 @@ use super::results::result;
 use crate::soups::{SearchError, SoupSymmetry};
 use crate::{BigInt, Budget, Limits, Pattern, Rule, identify, workers};
 use pyo3::prelude::*;
+use std::path::PathBuf;
 
 /// Identify each pattern, on every core, and return the results in order.
 ///
@@ -37,7 +38,7 @@ pub fn identify_all<'py>(
 ///
 /// The numbers start at `first`. If `timeout` ends the search, the result covers the soups that were finished.
 #[pyfunction]
-#[pyo3(signature = (seed, count, *, first = 0, symmetry = "C1", rule = None, timeout = None, memory = None, threads = None))]
+#[pyo3(signature = (seed, count, *, first = 0, symmetry = "C1", rule = None, rules = None, max_gens = None, max_population = None, timeout = None, memory = None, threads = None))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub fn soups<'py>(
     py: Python<'py>,
@@ -46,15 +47,20 @@ pub fn soups<'py>(
     first: i64,
     symmetry: &str,
     rule: Option<&str>,
+    rules: Option<PathBuf>,
+    max_gens: Option<u64>,
+    max_population: Option<u64>,
     timeout: Option<f64>,
     memory: Option<Memory>,
     threads: Option<i64>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let symmetry: SoupSymmetry = symmetry.parse().map_err(bad_input)?;
-    let rule = rule.map_or(Ok(Rule::LIFE), str::parse).map_err(bad_input)?;
+    let rule =
+        super::reading::rule(py, rule.unwrap_or("Life"), &super::reading::options(None, rules, false, None))?;
     let [first, count] = [first, count]
         .map(|it| u64::try_from(it).map_err(|_| bad_input("count and first must not be negative")));
-    let (first, limits) = (first?, limits(timeout, None, memory, threads)?);
+    let (first, limits) =
+        (first?, Limits { max_population, ..limits(timeout, max_gens.map(Into::into), memory, threads)? });
     let numbers = first..first + count?;
     let haul = long(py, limits, |limits| crate::soups::search(&rule, symmetry, &seed, numbers, limits))?;
     let haul = haul.map_err(|error| {

@@ -12,6 +12,7 @@ mod cells;
 mod pattern;
 mod reading;
 mod results;
+mod rules;
 
 #[pyo3::pymodule]
 mod _native {
@@ -19,4 +20,6 @@ mod _native {
     use super::bulk::{identify_all, soups};
     #[pymodule_export]
     use super::pattern::PyPattern;
+    #[pymodule_export]
+    use super::rules::{PyRule, rule_range, search_rules};
 }

@@ -71,6 +71,7 @@ pub struct Facts {
     pub output: Option<Vec<ObjectLine>>,
     pub streams: Option<Vec<StreamLine>>,
     pub kind: Option<String>,
+    pub linear_code: Option<String>,
     pub input: Option<InputLine>,
     pub apparatus: Option<Apparatus>,
     #[serde(deserialize_with = "exact_float")]
@@ -239,6 +240,7 @@ impl Facts {
             census: identity.census.as_deref().map(counts),
             objects: lines(&identity.census),
             output: lines(&identity.output),
+            linear_code: identity.linear_code.clone(),
             streams: identity.streams.as_ref().map(|streams| streams.iter().map(Into::into).collect()),
             kind: identity.is_rake.map(|is_rake| if is_rake { "rake" } else { "puffer" }.into()),
             input: identity.input.as_ref().map(Into::into),

@@ -38,6 +38,7 @@ fn headline(facts: &Facts) -> String {
                 Some(Cause::Memory) => "raise --memory to go further",
                 Some(Cause::Timeout) => "raise --timeout to go further",
                 Some(Cause::MaxGens) => "raise --max-gens to go further",
+                Some(Cause::MaxPopulation) => "raise --max-population to go further",
                 Some(Cause::Interrupted) => "interrupted",
                 Some(Cause::Limit) | None => "a limit was reached",
             };
@@ -252,6 +253,7 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         ),
         ("output a period", object_lines(facts.output.iter().flatten())),
         ("streams", stream_lines(facts)),
+        ("yl code", one(facts.linear_code.clone())),
         (
             "growth",
             one(facts

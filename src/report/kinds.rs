@@ -51,6 +51,7 @@ impl fmt::Display for FateKind {
 pub enum Cause {
     Timeout,
     MaxGens,
+    MaxPopulation,
     Memory,
     Interrupted,
     /// A limit that no flag raises.
@@ -62,6 +63,7 @@ impl From<Stopped> for Cause {
         match stopped {
             Stopped::Timeout => Self::Timeout,
             Stopped::GenerationLimit => Self::MaxGens,
+            Stopped::PopulationLimit => Self::MaxPopulation,
             Stopped::OutOfMemory { .. } => Self::Memory,
             Stopped::Cancelled => Self::Interrupted,
             _ => Self::Limit,

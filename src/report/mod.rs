@@ -4,6 +4,7 @@ pub mod board;
 pub mod cells;
 pub mod facts;
 pub mod fate;
+pub mod finds;
 #[cfg(feature = "cli")]
 pub mod gallery;
 pub mod identity;

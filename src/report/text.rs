@@ -65,6 +65,7 @@ pub fn remedy(stopped: Stopped) -> String {
 pub fn advice(stopped: Stopped) -> &'static str {
     match stopped {
         Stopped::Timeout => "; raise --timeout",
+        Stopped::PopulationLimit => "; raise --max-population",
         Stopped::GenerationLimit => "; raise --max-gens",
         Stopped::OutOfMemory { limit_bytes } => match ceiling_bytes() {
             Some(ceiling) if ceiling <= limit_bytes => {

@@ -46,7 +46,7 @@ pub fn search(
     limits: &Limits,
 ) -> Result<Haul, SearchError> {
     Searcher::vet(rule).map_err(SearchError::Rule)?;
-    let mut haul = Haul::new(rule.clone(), Some(symmetry));
+    let mut haul = Haul::new(rule.clone(), Some(symmetry), limits);
     let span = Span::new(seed, numbers.start, numbers.end.saturating_sub(numbers.start));
     match haul.search_span(symmetry, &span, &Budget::new(limits), |_, _: &mut Batch<()>| ()) {
         Ok(()) | Err(Stopped::Timeout) => Ok(haul),

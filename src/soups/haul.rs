@@ -3,11 +3,12 @@
 use super::span::Span;
 use super::symmetry::{SoupSymmetry, is_hexagonal};
 use super::tally::{Growing, Longest, Occurrences, Tally};
-use crate::budget::Budget;
+use crate::budget::{Budget, Limits};
 use crate::formats::{ReadError, Source};
 use crate::pattern::Rule;
-use crate::report::json_line;
-use crate::report::line_of;
+use crate::report::{json_line, line_of};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -28,6 +29,9 @@ pub struct Haul {
     pub(crate) tally: Tally,
     /// All the soups that it is to run, if it is one shard of a search.
     pub(crate) shard: Option<Span>,
+    /// A soup that passed one of these is undecided.
+    pub(crate) max_gens: Option<u64>,
+    pub(crate) max_population: Option<u64>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +62,12 @@ struct Record {
     longest: Option<Longest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<Span>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    growth_exponent_estimates: BTreeMap<String, f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_gens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_population: Option<u64>,
 }
 
 fn malformed(cause: impl ToString) -> HaulError {
@@ -65,8 +75,16 @@ fn malformed(cause: impl ToString) -> HaulError {
 }
 
 impl Haul {
-    pub(crate) fn new(rule: Rule, symmetry: Option<SoupSymmetry>) -> Self {
-        Self { rule, symmetry, spans: Vec::new(), tally: Tally::default(), shard: None }
+    pub(crate) fn new(rule: Rule, symmetry: Option<SoupSymmetry>, limits: &Limits) -> Self {
+        Self {
+            rule,
+            symmetry,
+            spans: Vec::new(),
+            tally: Tally::default(),
+            shard: None,
+            max_gens: limits.max_generation.as_ref().and_then(BigUint::to_u64),
+            max_population: limits.max_population,
+        }
     }
 
     /// How many soups were run.
@@ -92,11 +110,16 @@ impl Haul {
     /// Such as `C1 soups in B3/S23`.
     pub(crate) fn subject(&self) -> String {
         let kind = self.symmetry.map_or("patterns".into(), |symmetry| format!("{symmetry} soups"));
-        format!("{kind} in {}", self.rule)
+        let limits = [(self.max_gens, "generations"), (self.max_population, "cells")];
+        let limits =
+            Vec::from_iter(limits.iter().filter_map(|(most, unit)| Some(format!("{} {unit}", (*most)?))));
+        let within =
+            if limits.is_empty() { String::new() } else { format!(" (up to {})", limits.join(" and ")) };
+        format!("{kind} in {}{within}", self.rule)
     }
 
     pub(crate) fn vet_same_subject(&self, other: &Self) -> Result<(), HaulError> {
-        if (&self.rule, self.symmetry) == (&other.rule, other.symmetry) {
+        if self.rule == other.rule && self.subject() == other.subject() {
             return Ok(());
         }
         Err(HaulError::OtherSearch { found: other.subject(), wanted: self.subject() })
@@ -133,7 +156,7 @@ impl Haul {
     }
 
     pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
-        let Tally { soups, objects, growing, undecided, longest } = self.tally.clone();
+        let Tally { soups, objects, growing, undecided, estimates, longest } = self.tally.clone();
         let record = Record {
             format: if self.symmetry.is_some() && is_hexagonal(&self.rule) { FORMAT } else { 1 },
             rule: self.rule.to_string(),
@@ -146,11 +169,14 @@ impl Haul {
             undecided,
             longest,
             shard: self.shard.clone(),
+            growth_exponent_estimates: estimates,
+            max_gens: self.max_gens,
+            max_population: self.max_population,
         };
         json_line(&record, out)
     }
 
-    pub(crate) fn read(stream: impl Read, budget: &Budget) -> Result<Self, HaulError> {
+    pub(crate) fn read(stream: impl Read, table: Option<&Rule>, budget: &Budget) -> Result<Self, HaulError> {
         #[derive(Deserialize)]
         struct Head {
             format: u32,
@@ -166,14 +192,10 @@ impl Haul {
         if format > FORMAT {
             return Err(HaulError::Newer(format));
         }
-        serde_json::from_str::<Record>(text.content()).map_err(malformed)?.try_into()
+        Self::of(serde_json::from_str(text.content()).map_err(malformed)?, table)
     }
-}
 
-impl TryFrom<Record> for Haul {
-    type Error = HaulError;
-
-    fn try_from(record: Record) -> Result<Self, HaulError> {
+    fn of(record: Record, table: Option<&Rule>) -> Result<Self, HaulError> {
         let Record {
             rule,
             symmetry,
@@ -186,6 +208,9 @@ impl TryFrom<Record> for Haul {
             longest,
             shard,
             format,
+            growth_exponent_estimates: estimates,
+            max_gens,
+            max_population,
         } = record;
         if ranges.iter().map(|span| u128::from(span.count)).sum::<u128>() != u128::from(soups) {
             return Err(malformed("its ranges do not add up to its number of soups"));
@@ -199,7 +224,12 @@ impl TryFrom<Record> for Haul {
             _ => Err(malformed(format_args!("it has no sample of {apgcode}"))),
         };
         let objects = census.into_iter().map(with_samples).collect::<Result<_, _>>()?;
-        let rule = rule.parse().map_err(malformed)?;
+        // A rule table is not stored, so it must be the one that the caller has at hand.
+        let rule = table
+            .filter(|table| table.to_string() == rule)
+            .cloned()
+            .map_or_else(|| rule.parse(), Ok)
+            .map_err(malformed)?;
         let symmetry = symmetry.map(|name| name.parse::<SoupSymmetry>()).transpose().map_err(malformed)?;
         // In format 1, the ids of a hexagonal rule stood for the mirror images of Catagolue's soups.
         let is_mirrored = format == 1 && is_hexagonal(&rule);
@@ -207,8 +237,10 @@ impl TryFrom<Record> for Haul {
             symmetry: symmetry.map(|symmetry| if is_mirrored { symmetry.mirror_image() } else { symmetry }),
             rule,
             spans: ranges,
-            tally: Tally { soups, objects, growing, undecided, longest },
+            tally: Tally { soups, objects, growing, undecided, estimates, longest },
             shard,
+            max_gens,
+            max_population,
         })
     }
 }

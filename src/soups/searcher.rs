@@ -2,7 +2,7 @@
 
 use super::symmetry::{SoupSymmetry, is_hexagonal};
 use super::tally::Tally;
-use crate::analysis::{CensusCache, Identity, SoupRunner, identify_end};
+use crate::analysis::{CensusCache, Identity, SoupRunner, identify_end, screen};
 use crate::budget::{Budget, Engine, Limits, Stopped};
 use crate::engine::{Purpose, Tuning, Universe};
 use crate::pattern::{CellList, Pattern, Rule};
@@ -55,7 +55,7 @@ impl Searcher {
     pub fn add_pattern(&mut self, pattern: &Pattern, id: &str, tally: &mut Tally) -> Result<(), Stopped> {
         match SoupRunner::cells_of(pattern, self.universe.budget()) {
             Some(cells) => self.add_cells(&cells, id, tally),
-            None => self.identify(pattern, false).map(|identity| tally.add_identified(id, &identity)),
+            None => self.add_slowly(pattern, false, id, tally),
         }
     }
 
@@ -75,15 +75,27 @@ impl Searcher {
             return Ok(());
         }
         let pattern = cells.to_pattern(universe.rule(), universe.budget())?;
-        self.identify(&pattern, settled_by.is_some()).map(|identity| tally.add_identified(id, &identity))
+        self.add_slowly(&pattern, settled_by.is_some(), id, tally)
     }
 
     /// A pattern that `is_small` settles in a fixed grid again. For any other, one engine must do all the work, since the choice
     /// between engines rests on timings.
-    fn identify(&self, pattern: &Pattern, is_small: bool) -> Result<Identity, Stopped> {
+    fn add_slowly(
+        &self,
+        pattern: &Pattern,
+        is_small: bool,
+        id: &str,
+        tally: &mut Tally,
+    ) -> Result<(), Stopped> {
         let (budget, mut limits) = (self.universe.budget(), self.universe.budget().limits());
-        limits.engine = limits.engine.or((!is_small).then_some(Engine::Hashlife));
-        let identity = identify_end(pattern, &budget.for_work(WORK_PER_SOUP, &limits));
-        budget.check().map(|()| identity)
+        let (is_hopeless, exponent) =
+            if is_small { (false, None) } else { screen(pattern, budget).unwrap_or((true, None)) };
+        match is_small {
+            true => (limits.max_generation, limits.max_population) = (None, None),
+            false => limits.engine = limits.engine.or(Some(Engine::Hashlife)),
+        }
+        let identity =
+            (!is_hopeless).then(|| identify_end(pattern, &budget.for_work(WORK_PER_SOUP, &limits)));
+        budget.check().map(|()| tally.add_identified(id, identity.as_ref(), exponent))
     }
 }

@@ -6,6 +6,7 @@ use crate::report::kinds::FateKind;
 use crate::report::{Number, number};
 use ahash::AHashMap;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 const MAX_SAMPLES: usize = 10;
 
@@ -15,6 +16,8 @@ pub struct Tally {
     pub(super) objects: AHashMap<String, Occurrences>,
     pub(super) growing: Vec<Growing>,
     pub(super) undecided: Vec<String>,
+    /// For undecided soups, an estimate of e if the population grows like t^e.
+    pub(super) estimates: BTreeMap<String, f64>,
     pub(super) longest: Option<Longest>,
 }
 
@@ -32,6 +35,8 @@ pub(super) struct Growing {
     pub period: Option<Number>,
     pub dx: Option<Number>,
     pub dy: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub linear_code: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,19 +71,30 @@ impl Tally {
         }
     }
 
-    /// Like `add_settled`, for a soup with any fate.
-    pub(super) fn add_identified(&mut self, id: &str, Identity { fate, census, lifespan, .. }: &Identity) {
-        if let Some((census, lifespan)) = census.as_ref().zip(lifespan.as_ref()) {
-            self.add_settled(id, census.iter().map(|object| (&*object.apgcode, object.count)));
-            return self.consider(Some(Longest { id: id.into(), lifespan: number(lifespan) }));
+    /// Like `add_settled`, for a soup with any fate. One that was given up has no `identity`.
+    pub(super) fn add_identified(&mut self, id: &str, identity: Option<&Identity>, exponent: Option<f64>) {
+        match identity {
+            Some(Identity { census: Some(census), lifespan: Some(lifespan), .. }) => {
+                self.add_settled(id, census.iter().map(|object| (&*object.apgcode, object.count)));
+                return self.consider(Some(Longest { id: id.into(), lifespan: number(lifespan) }));
+            }
+            Some(Identity { fate, linear_code, .. }) if fate.growth().is_some() => {
+                let FateFields { fate, period, dx, dy, .. } = FateFields::new(fate);
+                self.growing.push(Growing {
+                    id: id.into(),
+                    fate,
+                    period,
+                    dx,
+                    dy,
+                    linear_code: linear_code.clone(),
+                });
+            }
+            _ => {
+                self.undecided.push(id.into());
+                self.estimates.extend(exponent.map(|exponent| (id.into(), (exponent * 10.0).round() / 10.0)));
+            }
         }
         self.soups += 1;
-        if fate.growth().is_some() {
-            let FateFields { fate, period, dx, dy, .. } = FateFields::new(fate);
-            self.growing.push(Growing { id: id.into(), fate, period, dx, dy });
-        } else {
-            self.undecided.push(id.into());
-        }
     }
 
     /// Of two soups with one lifespan, the earlier wins.
@@ -100,6 +116,7 @@ impl Tally {
         }
         merge(&mut self.growing, other.growing, |soup| &soup.id);
         merge(&mut self.undecided, other.undecided, |id| id);
+        self.estimates.extend(other.estimates);
         self.consider(other.longest);
     }
 }

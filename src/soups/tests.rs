@@ -14,7 +14,7 @@ fn search(rule: &str, symmetry: SoupSymmetry, span: &Span, limits: &Limits) -> H
     let (mut searcher, mut tally) = (Searcher::new(&rule, &Searcher::share(limits).1), Tally::default());
     (span.first..span.end())
         .for_each(|number| searcher.add_soup(symmetry, &span.id(number), &mut tally).unwrap());
-    let mut haul = Haul::new(rule, Some(symmetry));
+    let mut haul = Haul::new(rule, Some(symmetry), limits);
     haul.add(span.clone(), tally);
     haul
 }
@@ -30,7 +30,7 @@ fn json(haul: &Haul) -> String {
 }
 
 fn read(text: &str) -> Result<Haul, HaulError> {
-    Haul::read(text.as_bytes(), &Budget::new(&Limits::default()))
+    Haul::read(text.as_bytes(), None, &Budget::new(&Limits::default()))
 }
 
 #[test]
@@ -70,8 +70,11 @@ fn a_merge_is_refused_for_an_overlap_or_another_search() {
     let refusal = |other: Haul| life(&span("k", 10, 10)).merge(other).err().unwrap().to_string();
     assert!(refusal(life(&span("k", 19, 2))).ends_with("both have soup:k19"));
     assert!(refusal(life(&span("k1", 5, 1))).ends_with("both have soup:k15"));
-    assert!(refusal(Haul::new("B36/S23".parse().unwrap(), Some(SoupSymmetry::C1))).contains("B36/S23"));
-    assert!(refusal(Haul::new(Rule::LIFE, "D8_1".parse().ok())).contains("D8_1"));
+    assert!(
+        refusal(Haul::new("B36/S23".parse().unwrap(), Some(SoupSymmetry::C1), &Limits::default()))
+            .contains("B36/S23")
+    );
+    assert!(refusal(Haul::new(Rule::LIFE, "D8_1".parse().ok(), &Limits::default())).contains("D8_1"));
 }
 
 #[test]

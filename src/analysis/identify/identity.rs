@@ -53,6 +53,8 @@ pub struct Identity {
     pub census: Option<Vec<Object>>,
     /// What a gun or a puffer adds in each period. A connected trail is not listed.
     pub output: Option<Vec<Object>>,
+    /// Catagolue's `yl` code of a gun or a puffer that is not too large, and whose output is separate objects.
+    pub linear_code: Option<String>,
     /// The streams of ships that a gun sends away.
     pub streams: Option<Vec<Stream>>,
     /// Whether all the output of a puffer is ships.
@@ -102,6 +104,7 @@ impl Identity {
             peak: None,
             rule_range: None,
             output: None,
+            linear_code: None,
             streams: None,
             is_rake: None,
             input: None,

@@ -6,6 +6,7 @@ mod cycle;
 mod identity;
 mod input;
 mod key;
+mod linear_code;
 mod output;
 mod states;
 mod story;

@@ -2,6 +2,7 @@
 
 use super::identity::Identity;
 use super::key::Key;
+use super::linear_code::linear_code;
 use super::streams::{bare_gun, streams};
 use crate::analysis::cells::{list, step, to_pattern};
 use crate::analysis::census::Census;
@@ -34,12 +35,14 @@ pub(super) fn describe(
     let is_ships =
         |trail: &Trail| matches!(trail, Trail::Objects { moved_in_lap, .. } if *moved_in_lap != Point::ZERO);
     identity.is_rake = emitter.moves().then(|| proof.trails.iter().all(is_ships));
+    let mut common_period = period;
     let ships = identity.attempt("output", |identity| {
         let (mut census, mut ships) = (Census::default(), Vec::new());
         for trail in &proof.trails {
             let Trail::Objects { cells, moved_in_lap } = trail else { continue };
             let cells = to_pattern(universe, cells)?;
             let batch = Periodic::shortened(universe, &cells, proof.forecast.lap, *moved_in_lap)?;
+            common_period = num_integer::lcm(common_period, batch.period);
             let objects = census.add(universe, &batch, None)?;
             for ship in objects.into_iter().filter(|_| !emitter.moves()) {
                 ships.push(Periodic::least(universe, &ship, batch.period)?);
@@ -52,6 +55,8 @@ pub(super) fn describe(
         identity.output = Some(output);
         Ok(ships)
     });
+    identity.linear_code =
+        identity.attempt("the yl code", |_| Ok(linear_code(universe, proof, common_period)?)).flatten();
     identity.attempt("the key that finds it in a library", |identity| {
         identity.object_key = object_key(universe, proof, period)?;
         Ok(())

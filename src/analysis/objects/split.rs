@@ -31,7 +31,7 @@ pub struct Part {
     pub fate: Fate,
     /// The canonical code, if the part is a still life, an oscillator or a spaceship already.
     pub apgcode: Option<String>,
-    /// The common name, for the usual objects of B3/S23.
+    /// The common name, for the usual objects of Life in any rule in which they work.
     pub name: Option<&'static str>,
 }
 

@@ -77,14 +77,21 @@ impl Ash {
                 .or_default()
                 .push(cells.moved(-unit * (phase / step.cast_signed())));
         }
-        let mut whole = to_pattern(universe, &CellList::default())?;
+        let mut pieces = Vec::new();
         for ((unit, step), parts) in by_velocity {
             let (steps, cells) =
                 (BigInt::from(generation / step), CellList::union(&parts, universe.budget())?);
-            let moved = to_pattern(universe, &cells)?.offset(&steps * unit.x, &steps * unit.y);
-            whole = if whole.is_empty() { moved } else { xor(universe, &whole, &moved)? };
+            pieces.push(to_pattern(universe, &cells)?.offset(&steps * unit.x, &steps * unit.y));
         }
-        Ok(whole)
+        // By then, parts of different velocities are further apart than machine words reach.
+        if generation.bits() > 256 && pieces.len() > 1 {
+            let dots = Vec::from_iter(pieces.iter().map(Pattern::dots));
+            return universe.with_room(|budget| {
+                Pattern::of_dots(Pattern::scattered(&dots, budget)?, rule.clone(), budget)
+            });
+        }
+        let first = pieces.pop().map_or_else(|| to_pattern(universe, &CellList::default()), Ok)?;
+        pieces.iter().try_fold(first, |whole, piece| xor(universe, &whole, piece))
     }
 
     /// A generation from `first` on at which the pattern turns into its parts, run back. There is only one if those follow

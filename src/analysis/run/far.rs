@@ -110,6 +110,17 @@ impl Run {
         self.state = jumped.state;
         if self.share.turn_left() == 0 {
             self.share.end_turn(to_f64(&self.state.generation) + jumped.generations_begun);
+            if std::env::var("TRACE").is_ok() {
+                eprintln!(
+                    "{:.2?} W {:.1}M g {:.0}+{:.1} S {:.1}M -> {:.1}M",
+                    universe.budget().now(),
+                    self.share.engine_work as f64 / 1e6,
+                    to_f64(&self.state.generation),
+                    jumped.generations_begun,
+                    self.share.search_work as f64 / 1e6,
+                    self.allowance(goal).unwrap_or(0) as f64 / 1e6
+                );
+            } // TRACE
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ fn assert_agrees(pattern: &Pattern, proof: Proof, goals: &[u64]) {
     let budget = &Budget::new(&Limits::default());
     let (mut universe, origin) = Universe::of(pattern, Purpose::Run, budget, Tuning::default()).unwrap();
     let mut run = Run::new(&universe, pattern, origin, Some(proof));
-    for more in goals {
+    for more in goals.iter().map(|&more| BigUint::from(more)).chain([BigUint::from(goals[0]) << 260]) {
         let goal = run.generation() + more;
         run.advance_to(&mut universe, &goal).unwrap();
         assert_eq!(run.cells(|state| universe.snapshot(state)).unwrap(), by_engine(pattern, &goal), "{goal}");

@@ -4,15 +4,18 @@ use super::detector::ShipDetector;
 use super::ship::Ship;
 use super::soup::{INSPECTION_INTERVAL, Soup};
 use crate::analysis::periodic::{Ash, MovingBox, Periodic};
-use crate::budget::{Budget, Reservation, Stopped};
+use crate::budget::{Budget, Limits, Reservation, Stopped};
 use crate::engine::{Envelope, FixedGrid, Tuning};
 use crate::pattern::{Area, CellList, Pattern, Rule};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 /// These limits count no seconds, so a pattern takes the same path on every machine.
 const MAX_CELLS: usize = 4096;
 const MAX_GENERATIONS: i64 = 1 << 16;
 const MAX_WORK: usize = 1 << 20;
+/// A pattern whose passes step more windows than this for each cell that it began with is most likely exploding.
+const MAX_WINDOWS_PER_CELL: usize = 2;
 /// Covers the fixed grids, the known ships and the phases of the rest.
 const MEMORY_BYTES: usize = 3 << 20;
 
@@ -31,7 +34,7 @@ impl SoupRunner {
     /// `None` if the rule or the limits need the general search. A caller who names an engine gets that engine.
     pub fn new(rule: &Rule, budget: &Budget) -> Option<Self> {
         let limits = budget.given();
-        if !rule.is_local() || limits.engine.is_some() || limits.max_generation.is_some() {
+        if !rule.is_local() || limits.engine.is_some() {
             return None;
         }
         let (_memory, grid) = (budget.reserve(MEMORY_BYTES).ok()?, FixedGrid::new(rule, &Tuning::default()));
@@ -68,15 +71,23 @@ impl SoupRunner {
     /// has run out.
     pub fn settle(&mut self, cells: &CellList) -> Option<i64> {
         let Self { soup, detector, envelope, budget, .. } = self;
+        let Limits { max_generation, max_population, .. } = budget.given();
+        let last = max_generation.iter().filter_map(BigUint::to_i64).fold(MAX_GENERATIONS, i64::min);
+        let most_work_at_once =
+            MAX_WINDOWS_PER_CELL * cells.len().max(128) * INSPECTION_INTERVAL as usize / 4;
         soup.start(cells).ok()?;
         // Once the rest repeats: a box around it, unless it is empty.
         let mut rest: Option<Option<Area>> = None;
         let (mut all_work, mut sample) = (0, Sample::default());
-        while soup.generation < MAX_GENERATIONS && all_work < MAX_WORK {
+        while soup.generation + INSPECTION_INTERVAL <= last && all_work < MAX_WORK {
             let transfers = soup.lifted.transfers;
             let work = soup.advance_to(soup.generation + INSPECTION_INTERVAL, detector).ok()?;
             budget.spend(work).ok()?;
             all_work += work;
+            if work > most_work_at_once || max_population.is_some_and(|most| soup.cells().len() as u64 > most)
+            {
+                return None;
+            }
             rest.take_if(|_| soup.lifted.transfers != transfers);
             if rest.is_none()
                 && let Some(lap) = sample.lap_of(soup)

@@ -58,6 +58,11 @@ impl Tactic for DoublingSearch {
                 return seen.refine(universe, Witness::Repeat(repeat)).map(Some);
             }
         }
+        if let Some(most) = universe.budget().given().max_population
+            && view(universe, &next)?.population() > most.into()
+        {
+            return Err(Stopped::PopulationLimit);
+        }
         if next.generation >= self.next_look {
             let side = longer_side(&view(universe, &next)?);
             seen.is_spreading = side > &self.widest * 5u8 / 4u8 + 8u8;

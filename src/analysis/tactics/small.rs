@@ -7,8 +7,9 @@ use crate::analysis::small::SoupRunner;
 use crate::budget::Budget;
 use crate::pattern::Pattern;
 
-pub(super) fn tactic(_: &Observations, _: &Budget) -> Option<Box<dyn Tactic>> {
-    Some(Box::new(Once(Some(settle))))
+/// It runs ships ahead by themselves, so it is not used where no generation past a last one may be looked at.
+pub(super) fn tactic(_: &Observations, budget: &Budget) -> Option<Box<dyn Tactic>> {
+    budget.given().max_generation.is_none().then(|| Box::new(Once(Some(settle))) as _)
 }
 
 fn settle(pattern: &Pattern, budget: &Budget) -> Option<Proof> {

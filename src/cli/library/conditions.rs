@@ -8,6 +8,7 @@ use crate::cli::rules::RuleText;
 use crate::cli::{console, input, signals};
 use crate::library::query::{Column, Filter, Found, Likeness, Order, Remains, Span};
 use crate::library::{Library, LibraryError, source_meant};
+use crate::pattern::{Rule, RuleSpace};
 use crate::report::Place;
 use crate::report::facts::Facts;
 use crate::report::kinds::FateKind;
@@ -36,6 +37,9 @@ pub struct Conditions {
     /// A rule in any spelling, or the name of a rule table
     #[arg(long)]
     rule: Option<RuleText>,
+    /// Entries that run in this isotropic rule just as they do in their own
+    #[arg(long, value_name = "RULE")]
+    works_in: Option<Rule>,
     /// The number of cells as given, or a range
     #[arg(long, value_name = "RANGE", value_parser = span)]
     population: Option<Span>,
@@ -90,6 +94,18 @@ fn span(text: &str) -> Result<Span, String> {
 
 fn limit(text: &str) -> Result<u32, CountError> {
     Ok(parse_count(text)?.try_into().unwrap_or(u32::MAX))
+}
+
+/// Those of `ids` whose rule range has `rule`.
+fn working_in(library: &Library, ids: &[i64], rule: &Rule) -> Result<Vec<i64>, CommandError> {
+    let (wanted, mut working) = (RuleSpace::between(rule, rule).map_err(Failure::bad_input)?, Vec::new());
+    for entry in library.entries(ids) {
+        let Found { id, facts } = entry?;
+        let [min, max] = [facts.rule_min, facts.rule_max].map(|end| end?.parse::<Rule>().ok());
+        let range = min.zip(max).and_then(|(min, max)| RuleSpace::between(&min, &max).ok());
+        working.extend(range.and_then(|range| range.and(wanted)).map(|_| id));
+    }
+    Ok(working)
 }
 
 impl Conditions {
@@ -207,8 +223,11 @@ impl Conditions {
             leaves: self.leaves.as_ref().map(|object| self.remains(path, object)).transpose()?,
         };
         let needle = self.contains.as_ref().map(|object| self.needle(path, object)).transpose()?;
-        let limit = self.limit.filter(|_| needle.is_none());
+        let limit = self.limit.filter(|_| needle.is_none() && self.works_in.is_none());
         let ids = library.search(&filter, Order { column: self.sort, is_reversed: self.reverse, limit })?;
+        let mut ids =
+            self.works_in.as_ref().map_or(Ok(ids.clone()), |rule| working_in(&library, &ids, rule))?;
+        ids.truncate(self.limit.filter(|_| needle.is_none()).map_or(usize::MAX, |limit| limit as usize));
         let (ids, status) = match needle {
             Some((rule, needle)) => self.holding(&library, &ids, &rule, &needle)?,
             None => (ids, Status::Done),

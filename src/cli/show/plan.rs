@@ -1,6 +1,6 @@
 //! What an animation is to show, whether it is played or recorded.
 
-use super::scene::{MovingBox, Subject};
+use super::scene::{Motion, Subject};
 use crate::{BigUint, Bounds, Fate, Limits, Pattern, find_fate};
 use num_traits::Zero;
 use std::time::Duration;
@@ -13,17 +13,17 @@ pub(super) struct Plan {
     pub end: Option<BigUint>,
     pub delay: Duration,
     pub window: Option<Bounds>,
-    pub course: Option<MovingBox>,
+    pub course: Option<Motion>,
 }
 
 /// The pattern's course, if it has one, and whether the pattern itself repeats.
-pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Option<(MovingBox, bool)> {
+pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Option<(Motion, bool)> {
     match find_fate(pattern, &limits.clone().with_timeout(Duration::from_secs(seconds))) {
         Fate::Cycle(cycle) => {
-            Some((MovingBox { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
+            Some((Motion { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
         }
         Fate::Emits(engine) => {
-            Some((MovingBox { moved: [engine.dx, engine.dy], period: engine.period }, false))
+            Some((Motion { moved: [engine.dx, engine.dy], period: engine.period }, false))
         }
         _ => None,
     }

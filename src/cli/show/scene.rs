@@ -31,7 +31,7 @@ impl Subject {
 
 /// A ship's or a puffer's move in its period.
 #[derive(Clone)]
-pub struct MovingBox {
+pub struct Motion {
     pub moved: [BigInt; 2],
     pub period: BigUint,
 }
@@ -98,7 +98,7 @@ impl Scene {
     }
 
     /// How far a view that follows `course` has moved. After whole periods that is exact.
-    pub fn drift(&self, course: Option<&MovingBox>) -> [BigInt; 2] {
+    pub fn drift(&self, course: Option<&Motion>) -> [BigInt; 2] {
         let along = |moved: &BigInt, period: &BigUint| {
             (moved * BigInt::from(self.elapsed.clone())).div_floor(&period.clone().into())
         };
@@ -108,7 +108,7 @@ impl Scene {
     }
 
     /// As seen by a view that follows `course`.
-    pub fn bounds(&self, course: Option<&MovingBox>) -> Option<Bounds> {
+    pub fn bounds(&self, course: Option<&Motion>) -> Option<Bounds> {
         let [dx, dy] = self.drift(course);
         match &self.subject {
             Subject::Pattern(pattern) => pattern.offset(-dx, -dy).bounds_with_walls(),
@@ -119,7 +119,7 @@ impl Scene {
         }
     }
 
-    pub fn picture(&self, view: &Viewport, course: Option<&MovingBox>) -> Result<Picture<'_>, Stopped> {
+    pub fn picture(&self, view: &Viewport, course: Option<&Motion>) -> Result<Picture<'_>, Stopped> {
         match &self.subject {
             Subject::Pattern(pattern) => {
                 Picture::of_pattern(pattern, &view.moved(self.drift(course)), &self.budget)

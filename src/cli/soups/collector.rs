@@ -4,6 +4,7 @@ use crate::cli::meter::Meter;
 use crate::cli::options::CheckpointOptions;
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::{console, input, output};
+use crate::pattern::Rule;
 use crate::report::text::remedy;
 use crate::soups::{Batch, Haul, HaulError, Span, summary};
 use crate::storage::Lock;
@@ -11,9 +12,9 @@ use crate::{Budget, Stopped};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub fn read_haul(path: &Path, budget: &Budget) -> Result<Haul, Failure> {
+pub fn read_haul(path: &Path, table: Option<&Rule>, budget: &Budget) -> Result<Haul, Failure> {
     let stream = input::open(path, budget).map_err(|error| Failure::of_file(path, error))?;
-    Haul::read(stream, budget).map_err(|error| match error {
+    Haul::read(stream, table, budget).map_err(|error| match error {
         HaulError::Read(error) => input::unreadable(path, &error),
         error => Failure::of_file(path, error),
     })
@@ -47,7 +48,7 @@ impl<'a> SoupCheckpoint<'a> {
             // This shows at once whether saving works.
             return checkpoint.save(haul).map(|()| Some(checkpoint));
         }
-        let found = read_haul(path, budget)?;
+        let found = read_haul(path, Some(&haul.rule), budget)?;
         haul.vet_same_subject(&found).map_err(|error| Failure::of_file(path, error))?;
         // A longer shard would run into the next one, and the two could never be merged.
         if let Some(shard) = found.shard.as_ref().filter(|&shard| shard != span) {

@@ -7,6 +7,8 @@ use super::meter::Meter;
 use super::options::{CheckpointOptions, EngineOptions, TimeoutOption, shard};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output};
+use crate::budget::Limits;
+use crate::cli::options::small_count;
 use crate::library::sources::Shard;
 use crate::soups::{Haul, Searcher, SoupSymmetry, Span, summary};
 use crate::{Budget, parse_count};
@@ -24,10 +26,10 @@ pub struct Options {
     #[arg(long, value_name = "ROOT", requires = "count")]
     seed: Option<String>,
     /// How many soups, such as 1e6
-    #[arg(long, value_name = "N", value_parser = soup_count)]
+    #[arg(long, value_name = "N", value_parser = small_count)]
     count: Option<u64>,
     /// The number of the first soup [default: 0]
-    #[arg(long, value_name = "K", value_parser = soup_count)]
+    #[arg(long, value_name = "K", value_parser = small_count)]
     first: Option<u64>,
     /// One of Catagolue's twenty symmetries, such as D8_1 or 1x256; a leading i inflates it [default: C1]
     #[arg(long, value_name = "S")]
@@ -39,8 +41,14 @@ pub struct Options {
     #[arg(long, value_name = "FILE", conflicts_with_all = SEEDED)]
     from: Option<PathBuf>,
     /// Add up results that --output or --checkpoint wrote
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = SEEDED, conflicts_with = "rule")]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = SEEDED, conflicts_with_all = ["max_gens", "max_population"])]
     merge: Vec<PathBuf>,
+    /// Leave a soup undecided if it has not settled after G generations
+    #[arg(long, value_name = "G", value_parser = small_count)]
+    max_gens: Option<u64>,
+    /// Leave a soup undecided when it is seen to have more than P cells
+    #[arg(long, value_name = "P", value_parser = small_count)]
+    max_population: Option<u64>,
     /// Save the result as JSON
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -58,11 +66,6 @@ pub struct Options {
     engine: EngineOptions,
 }
 
-fn soup_count(text: &str) -> Result<u64, String> {
-    let count = parse_count(text).map_err(|error| error.to_string())?;
-    u64::try_from(count).ok().filter(|&count| count <= 10u64.pow(18)).ok_or("the limit is 10^18".into())
-}
-
 pub fn search(options: &Options, json: bool) -> Outcome {
     let csv_file = options.csv.as_ref().filter(|path| !output::is_standard_output(path));
     if json && options.csv.is_some() && csv_file.is_none() {
@@ -76,11 +79,16 @@ pub fn search(options: &Options, json: bool) -> Outcome {
     let inputs = options.from.iter().chain(options.merge.iter().filter(|path| !is_replaced(path)));
     let outputs = [&options.output, &options.finds, &options.saving.checkpoint].into_iter().flatten();
     output::vet_places(inputs, outputs.chain(csv_file))?;
-    let budget = options.engine.budget(options.timeout.timeout);
+    let limits = options.engine.budget(options.timeout.timeout).limits();
+    let budget = Budget::new(&Limits {
+        max_generation: options.max_gens.map(Into::into),
+        max_population: options.max_population,
+        ..limits
+    });
     let (haul, status) = match (&options.seed, &options.from) {
         (Some(seed), _) => search_seed(options, seed, &budget)?,
         (_, Some(path)) => sources::search_file(path, &options.engine, &budget)?,
-        _ => (merge(&options.merge, &budget)?, Status::Done),
+        _ => (merge(options, &budget)?, Status::Done),
     };
     // A file that cannot be written must not cost the others, or the report.
     let saved = [
@@ -102,10 +110,13 @@ fn search_seed(options: &Options, seed: &str, budget: &Budget) -> Result<(Haul, 
     Searcher::vet(&rule).map_err(Failure::bad_input)?;
     let whole = Span::new(seed, options.first.unwrap_or(0), options.count.unwrap_or(0));
     let span = options.shard.map_or(whole.clone(), |Shard { index, count }| whole.shard(index, count));
-    let mut haul = Haul { shard: options.shard.map(|_| span.clone()), ..Haul::new(rule, Some(symmetry)) };
+    let mut haul = Haul {
+        shard: options.shard.map(|_| span.clone()),
+        ..Haul::new(rule, Some(symmetry), budget.given())
+    };
     let checkpoint = SoupCheckpoint::open(&options.saving, &mut haul, &span, budget)?;
     let left = Span::new(span.seed, span.first + haul.tally.soups, span.count - haul.tally.soups);
-    let meter = options.engine.logging(Meter::for_soups(haul.tally.soups, Some(span.count)));
+    let meter = options.engine.logging(Meter::for_items("soups", haul.tally.soups, Some(span.count)));
     let mut collector = Collector::new(checkpoint, meter);
     let status = super::signals::deferred(|| {
         let stopped =
@@ -115,10 +126,18 @@ fn search_seed(options: &Options, seed: &str, budget: &Budget) -> Result<(Haul, 
     Ok((haul, status))
 }
 
-fn merge(paths: &[PathBuf], budget: &Budget) -> Result<Haul, Failure> {
-    let first = Haul { shard: None, ..read_haul(&paths[0], budget)? };
+/// Results in a rule table need `--rule` to find that table. It changes no result's rule.
+fn merge(options: &Options, budget: &Budget) -> Result<Haul, Failure> {
+    let (paths, rule) = (&options.merge, input::rule(&options.engine, budget)?);
+    let first = Haul { shard: None, ..read_haul(&paths[0], Some(&rule), budget)? };
+    if options.engine.has_rule() && first.rule != rule {
+        return Err(Failure::of_file(
+            &paths[0],
+            format_args!("its rule is {}, and --rule cannot change that", first.rule),
+        ));
+    }
     paths[1..].iter().try_fold(first, |haul, path| {
         budget.check()?;
-        haul.merge(read_haul(path, budget)?).map_err(|error| Failure::of_file(path, error))
+        haul.merge(read_haul(path, Some(&rule), budget)?).map_err(|error| Failure::of_file(path, error))
     })
 }

@@ -39,8 +39,9 @@ pub fn search_file(path: &Path, engine: &EngineOptions, budget: &Budget) -> Resu
     Searcher::vet(&rule).map_err(Failure::bad_input)?;
     let file = &*path.to_string_lossy();
     let span = Span::new(file, 0, 0);
-    let meter = engine.logging(Meter::for_soups(0, None));
-    let (mut haul, mut collector) = (Haul::new(rule.clone(), None), Collector::new(None, meter));
+    let meter = engine.logging(Meter::for_items("soups", 0, None));
+    let (mut haul, mut collector) =
+        (Haul::new(rule.clone(), None, budget.given()), Collector::new(None, meter));
     let examine = |searcher: &mut Searcher, piece: Result<Unread, Failure>, batch: &mut Batch<Failure>| {
         match piece
             .and_then(|unread| Ok((unread.read(budget)?.0, Place { file, line: Some(unread.piece.line()) })))

@@ -9,6 +9,7 @@ pub(crate) mod marks;
 mod names;
 mod notation;
 mod range;
+mod space;
 mod speed_limit;
 mod table;
 #[cfg(test)]
@@ -20,6 +21,7 @@ mod view;
 
 pub(crate) use family::{Family, RuleFile};
 pub(crate) use grid::{Grid, GridCell};
+pub(crate) use space::RuleSpace;
 pub(crate) use table::{CENTRE, FULL, HEXAGONAL, MOORE, Neighbourhood, Table, VON_NEUMANN, mirrored};
 pub use text::RuleError;
 pub(crate) use transitions::Transitions;

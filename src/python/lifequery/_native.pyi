@@ -118,7 +118,37 @@ def soups(
     first: int = 0,
     symmetry: str = "C1",
     rule: str | None = None,
+    rules: _Path | None = None,
+    max_gens: int | None = None,
+    max_population: int | None = None,
     timeout: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
 ) -> Haul: ...
+
+@final
+class Rule:
+    def __new__(cls, text: str) -> Rule: ...
+    @staticmethod
+    def from_transitions(transitions: Iterable[str]) -> Rule: ...
+    @property
+    def transitions(self) -> set[str]: ...
+    def is_between(self, min: Rule, max: Rule) -> bool: ...
+    def __getnewargs__(self) -> tuple[str]: ...
+
+def rule_range(
+    pattern: Pattern, match: int, *, timeout: float | None = None, memory: int | str | None = None
+) -> tuple[Rule, Rule]: ...
+def search_rules(
+    pattern: Pattern,
+    count: int | None,
+    *,
+    seed: str = "",
+    match: int = 0,
+    between: tuple[Rule, Rule] | None = None,
+    max_gens: int = 200,
+    max_population: int = 200,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+) -> list[Find]: ...

@@ -115,6 +115,7 @@ class Identity(Fate):
     output: list[dict[str, Any]] | None
     streams: list[dict[str, Any]] | None
     kind: str | None
+    linear_code: str | None
     input: dict[str, Any] | None
     apparatus: dict[str, int] | None
     growth_per_period: float | None
@@ -156,3 +157,20 @@ class Haul(Result):
     growing: list[dict[str, Any]]
     undecided: list[str]
     longest: dict[str, Any] | None
+    growth_exponent_estimates: dict[str, float] | None
+    max_gens: int | None
+    max_population: int | None
+
+
+class Find(Result):
+    """A spaceship or an oscillator that a search of rules found. Only an exhaustive search gives a range."""
+
+    rule: str
+    period: int
+    dx: int
+    dy: int
+    population: int
+    rle: str
+    rule_min: str | None
+    rule_max: str | None
+    free_transitions: int | None
