@@ -12,6 +12,7 @@
 //! | whether a claim about generation n holds | [`check`] |
 //! | what it is after n generations | [`run`], or a [`Simulation`] to look on the way |
 //! | that, for thousands of patterns in a loop | a [`Session`] |
+//! | what it was n generations ago | [`rewind`] |
 //! | each generation in turn | [`generations`] |
 //! | each pattern of a file of many | a [`Collection`] |
 //! | what millions of soups leave | `soups::search`, with the feature `reports` |
@@ -72,8 +73,9 @@ mod workers;
 
 pub use analysis::{
     Answer, Claim, Cycle, Emitter, Escape, Fate, Growth, Identity, Input, Match, Matches, Needle,
-    NeedleError, Object, Part, Peak, Proved, Reason, RuleRange, Session, Simulation, Source, Split, Stream,
-    Symmetry, Trend, Verdict, cell_periods, check, find_fate, generations, identify, objects, prove, run,
+    NeedleError, Object, Part, Peak, Proved, Reason, RewindError, RuleRange, Session, Simulation, Source,
+    Split, Stream, Symmetry, Trend, Verdict, cell_periods, check, find_fate, generations, identify, objects,
+    prove, rewind, run,
 };
 pub use board::{Board, BoardError};
 pub use budget::{Budget, Engine, Limits, Progress, Reservation, Stopped};

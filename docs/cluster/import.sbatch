@@ -14,5 +14,6 @@ declare -ri shards=$1
 declare -r folder=$2
 shift 2
 
-lifequery library import "$@" --timeout 10 --jobs "$SLURM_CPUS_PER_TASK" --memory "${SLURM_MEM_PER_NODE}M" \
+# Slurm sets its variables only for what was asked for in that way. Without them, lifequery goes by the job's cgroup.
+lifequery library import "$@" --timeout 10 --jobs "${SLURM_CPUS_PER_TASK:-1}" ${SLURM_MEM_PER_NODE:+--memory "${SLURM_MEM_PER_NODE}M"} \
   --shard "$SLURM_ARRAY_TASK_ID/$shards" --db "$folder/$SLURM_ARRAY_TASK_ID.db"

@@ -12,8 +12,9 @@
 set -uo pipefail
 declare -r pattern=$1 generations=$2 name=run-$SLURM_JOB_ID
 
-lifequery run "$pattern" --gens "$generations" --threads "$SLURM_CPUS_PER_TASK" \
-  --memory "$((SLURM_MEM_PER_NODE * 9 / 10))M" --checkpoint "$name.checkpoint.mc" \
+# Slurm sets its variables only for what was asked for in that way. Without them, lifequery goes by the job's cgroup.
+lifequery run "$pattern" --gens "$generations" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+  ${SLURM_MEM_PER_NODE:+--memory "$((SLURM_MEM_PER_NODE * 9 / 10))M"} --checkpoint "$name.checkpoint.mc" \
   --samples 1000 --csv "$name.csv" --output "$name.mc" --progress=600 &
 declare -ri run=$!
 

@@ -7,6 +7,10 @@
 # The first argument is the number of shards. A task that is requeued or submitted again goes on from its checkpoint.
 # Give --finds and --csv to the merge, since the tasks would overwrite each other's files.
 #
+# It shards a search of rules too. Each task then writes its finds to FOLDER/TASK.txt, and starts afresh if it is requeued:
+#
+#   sbatch --array=1-16 soups.sbatch 16 finds rulespace r-pentomino --match 4 --count 1e10
+#
 #SBATCH --cpus-per-task=8
 #SBATCH --mem=2G
 #SBATCH --requeue
@@ -17,6 +21,12 @@ declare -ri shards=$1
 shift 2
 mkdir -p "$folder"
 
+# Slurm sets its variables only for what was asked for in that way. Without them, lifequery goes by the job's cgroup.
+declare -ra share=(--shard "$SLURM_ARRAY_TASK_ID/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" --progress=600
+  ${SLURM_MEM_PER_NODE:+--memory "${SLURM_MEM_PER_NODE}M"})
+
 # With exec, Slurm's SIGTERM reaches lifequery, which then saves the checkpoint.
-exec lifequery soups "$@" --threads "$SLURM_CPUS_PER_TASK" --memory "${SLURM_MEM_PER_NODE}M" --progress=600 \
-  --shard "$SLURM_ARRAY_TASK_ID/$shards" --checkpoint "$folder/$SLURM_ARRAY_TASK_ID.json"
+if [[ $1 == rulespace ]]; then
+  exec lifequery "$@" "${share[@]}" >"$folder/$SLURM_ARRAY_TASK_ID.txt"
+fi
+exec lifequery soups "$@" "${share[@]}" --checkpoint "$folder/$SLURM_ARRAY_TASK_ID.json"

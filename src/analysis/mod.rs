@@ -4,6 +4,7 @@
 
 mod cells;
 mod census;
+mod circuit;
 mod cycles;
 mod fate;
 mod find;
@@ -21,6 +22,7 @@ mod run;
 mod screening;
 mod search;
 mod small;
+mod synthesis;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -31,14 +33,16 @@ pub use identify::{Identity, Input, Peak, RuleRange, Stream, Symmetry, cell_peri
 pub use object::Object;
 pub use objects::{Part, Split, objects};
 pub use reason::Reason;
-pub use run::{Claim, Session, Simulation, Verdict, check, generations, run};
+pub use run::{Claim, RewindError, Session, Simulation, Verdict, check, generations, rewind, run};
 pub use search::{Proved, find_fate, prove};
 pub(crate) use {
     census::{CensusCache, name_in},
+    circuit::{Circuit, CircuitError, Signal, circuits, demonstration},
     identify::identify_end,
     rulespace::{Find, Found, RuleSearch, matching},
     screening::screen,
     search::Search,
     small::SoupRunner,
+    synthesis::{Step, Synthesis, synthesis},
     tactics::SearchState,
 };

@@ -4,9 +4,11 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, TimeoutOption};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input};
+use crate::Needle;
+use crate::cli::options::signed_count;
 use crate::report::matches;
-use crate::{BigUint, Needle, parse_count};
 use clap::Args;
+use num_bigint::BigInt;
 use num_traits::Zero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,8 +23,8 @@ pub struct Options {
     #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
     /// Look in generation N
-    #[arg(long, value_name = "N", value_parser = parse_count, default_value = "0")]
-    gens: BigUint,
+    #[arg(long, value_name = "N", value_parser = signed_count, default_value = "0")]
+    gens: BigInt,
     /// Look for every phase of a still life, an oscillator or a spaceship
     #[arg(long)]
     any_phase: bool,

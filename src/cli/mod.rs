@@ -3,6 +3,7 @@
 mod allocator;
 mod board;
 mod check;
+mod circuit;
 mod combine;
 mod console;
 mod convert;
@@ -33,6 +34,7 @@ mod show;
 mod signals;
 mod soups;
 mod splitting;
+mod synthesis;
 
 use crate::Fate;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -53,7 +55,7 @@ Exit status: 0 yes or done, 1 proved no, 2 bad input, 3 undecided or out of memo
 /// `--help` lists the commands under these headings.
 const TASKS: [(&str, &[&str]); 6] = [
     ("Find out what a pattern does", &["identify", "period", "glide", "disappear", "check"]),
-    ("See what it is made of", &["objects", "find"]),
+    ("See what it is made of", &["objects", "find", "circuit", "synthesis"]),
     ("Run or change it", &["run", "generations", "convert", "combine", "board"]),
     ("Look at it", &["render", "animate"]),
     ("Work with many patterns", &["soups", "rulespace", "library", "patterns"]),
@@ -91,6 +93,12 @@ enum Command {
     /// List the places at which one pattern stands in another
     #[command(after_help = "Example: lifequery find glider gosper-glider-gun --gens 100 --any-phase")]
     Find(find::Options),
+    /// Prove the outputs and the repeat time of a reflector, an eater or a conduit
+    #[command(after_help = "Example: lifequery circuit snark")]
+    Circuit(circuit::Options),
+    /// List the steps of a sheet of glider syntheses or of a salvo, and their cost
+    #[command(after_help = "Example: lifequery synthesis 'bo8bobo$2bo7b2o$3o8bo!'")]
+    Synthesis(synthesis::Options),
     /// Test a claim about one generation, without a search
     #[command(after_help = "Example: lifequery check glider --glide 4 --max 1 --least")]
     Check(check::Options),
@@ -162,6 +170,8 @@ pub fn main() -> ExitCode {
         Command::Identify(options) => identify::describe(&options, json),
         Command::Objects(options) => objects::split(&options, json),
         Command::Find(options) => find::find(&options, json),
+        Command::Circuit(options) => circuit::describe(options, json),
+        Command::Synthesis(options) => synthesis::describe(&options, json),
         Command::Convert(options) => convert::convert(&options, own_matches),
         Command::Combine(options) => combine::combine(&options, own_matches),
         Command::Render(options) => show::render::render(&options, json),

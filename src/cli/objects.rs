@@ -5,11 +5,13 @@ use super::meter::Meter;
 use super::options::{EngineOptions, PATTERN_HELP, Timeout, timeout};
 use super::outcome::{Failure, Outcome, Status};
 use super::{console, input, output, splitting};
+use crate::cli::options::signed_count;
 use crate::report::fate::FateFields;
 use crate::report::parts::{self, Entry};
 use crate::report::text::remedy;
-use crate::{BigUint, Budget, Fate, Format, Part, objects, parse_count};
+use crate::{Budget, Fate, Format, Part, objects};
 use clap::Args;
+use num_bigint::BigInt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -24,8 +26,8 @@ pub struct Options {
     #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
     /// Split generation N
-    #[arg(long, value_name = "N", value_parser = parse_count, default_value = "0")]
-    gens: BigUint,
+    #[arg(long, value_name = "N", value_parser = signed_count, default_value = "0")]
+    gens: BigInt,
     /// Split the generation of the lifespan, where the parts are the objects of the census
     #[arg(long, conflicts_with = "gens")]
     settled: bool,
@@ -52,7 +54,7 @@ pub fn split(options: &Options, json: bool) -> Outcome {
     }
     let searching = || engine.metered(budget, Meter::for_search(options.timeout.0));
     let generations = if options.settled {
-        splitting::lifespan(path, &pattern, &searching())?
+        splitting::lifespan(path, &pattern, &searching())?.into()
     } else {
         options.gens.clone()
     };

@@ -1,14 +1,15 @@
 //! Flags that several commands share, and the spellings of their values.
 
 use super::meter::Meter;
+use super::outcome::{Failure, Status};
 use super::rules::{RuleText, StateOptions};
 use super::{allocator, signals};
+use crate::analysis::{RewindError, rewind};
 use crate::library::sources::Shard;
-use crate::{
-    BigInt, BigUint, Bounds, Budget, Engine, Limits, Pattern, ReadOptions, Stopped, parse_count, run,
-};
+use crate::pattern::CountError;
+use crate::{BigInt, BigUint, Bounds, Budget, Engine, Limits, Pattern, ReadOptions, parse_count, run};
 use clap::{Args, ValueEnum};
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -74,6 +75,11 @@ impl EngineOptions {
         Self { rule, memory, library: Some(library.into()), ..Self::default() }
     }
 
+    /// Makes a History or Super pattern keep its marks, as `--marks` does.
+    pub fn keep_marks(&mut self) {
+        self.states.marks = true;
+    }
+
     pub fn has_rule(&self) -> bool {
         self.rule.is_some()
     }
@@ -110,15 +116,28 @@ impl EngineOptions {
         })
     }
 
-    /// `pattern` after `generations`, with progress shown on the way.
+    /// `pattern` after `generations`, or before if they are negative, with progress shown on the way.
     pub fn advance(
         &self,
         pattern: &Pattern,
-        generations: &BigUint,
+        generations: &BigInt,
         budget: &Budget,
-    ) -> Result<Pattern, Stopped> {
-        let first = pattern.generation();
-        run(pattern, generations, &self.metered(budget, Meter::for_run(first, first, &(first + generations))))
+    ) -> Result<Pattern, Failure> {
+        let (first, count) = (pattern.generation(), generations.magnitude());
+        if generations.is_negative() {
+            return rewind(pattern, count, &self.metered(budget, Meter::for_search(None))).map_err(|error| {
+                match error {
+                    RewindError::Stopped(stopped) => stopped.into(),
+                    error => Failure {
+                        status: Status::No,
+                        ..Failure::bad_input(format_args!(
+                            "the pattern cannot be run backwards, since {error}"
+                        ))
+                    },
+                }
+            });
+        }
+        Ok(run(pattern, count, &self.metered(budget, Meter::for_run(first, first, &(first + count))))?)
     }
 }
 
@@ -175,13 +194,19 @@ pub fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
     count.and_then(NonZeroUsize::new).ok_or(format!("the limit is {}", Limits::MAX_THREADS))
 }
 
+pub fn signed_count(text: &str) -> Result<BigInt, CountError> {
+    text.strip_prefix('-')
+        .map_or_else(|| parse_count(text).map(Into::into), |size| Ok(-BigInt::from(parse_count(size)?)))
+}
+
 /// Counts with signs, and commas between them.
 fn integers<const N: usize>(text: &str) -> Option<[BigInt; N]> {
-    let signed = |text: &str| match text.strip_prefix('-') {
-        Some(size) => parse_count(size).ok().map(|size| -BigInt::from(size)),
-        None => parse_count(text).ok().map(Into::into),
-    };
-    text.split(',').map(str::trim).map(signed).collect::<Option<Vec<_>>>()?.try_into().ok()
+    text.split(',')
+        .map(str::trim)
+        .map(|text| signed_count(text).ok())
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
 }
 
 pub fn window(text: &str) -> Result<Bounds, &'static str> {

@@ -3,7 +3,7 @@
 use super::console;
 use super::outcome::{Outcome, Status};
 use crate::Pattern;
-use crate::report::{json_line, listing};
+use crate::report::{columns, json_line};
 
 pub fn list(json: bool) -> Outcome {
     let row = |name: &str| Some([name.to_owned(), Pattern::builtin(name)?.comments().join(" ")]);
@@ -12,7 +12,7 @@ pub fn list(json: bool) -> Outcome {
         true => rows.iter().try_for_each(|[name, text]| {
             json_line(&serde_json::json!({ "name": name, "description": text }), out)
         }),
-        false => listing::write_columns(&rows, out),
+        false => columns::write_columns(&rows, out),
     })?;
     Ok(Status::Done)
 }

@@ -2,15 +2,16 @@
 
 use super::options::{EngineOptions, offset, window};
 use super::outcome::Failure;
-use crate::{BigInt, BigUint, Bounds, Budget, Orientation, Pattern, parse_count};
+use crate::cli::options::signed_count;
+use crate::{BigInt, Bounds, Budget, Orientation, Pattern};
 use clap::{ArgMatches, Args};
 use std::path::Path;
 
 #[derive(Args)]
 pub struct PlacementOptions {
-    /// Run the pattern for N generations
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    gens: Vec<BigUint>,
+    /// Run the pattern for N generations, or backwards with --gens=-N
+    #[arg(long, value_name = "N", value_parser = signed_count)]
+    gens: Vec<BigInt>,
     /// Keep only the cells of this rectangle
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = window, allow_hyphen_values = true)]
     crop: Vec<Bounds>,
@@ -24,7 +25,7 @@ pub struct PlacementOptions {
 
 /// What one of those flags asks for.
 pub enum Edit<'a> {
-    Run(&'a BigUint),
+    Run(&'a BigInt),
     Crop(&'a Bounds),
     Turn(Orientation),
     Shift(&'a [BigInt; 2]),

@@ -41,7 +41,7 @@ pub struct StateOptions {
     rules: Option<PathBuf>,
     /// Keep, count and compare every state of a History or Super pattern, and not only its live cells
     #[arg(long)]
-    marks: bool,
+    pub marks: bool,
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {

@@ -8,10 +8,15 @@ use super::plot::{self, Plot};
 use super::rows::Rows;
 use super::sampling::{Sampling, Spacing};
 use super::{console, input, output, signals};
+use crate::budget::Budget;
+use crate::cli::options::signed_count;
+use crate::pattern::Pattern;
 use crate::report::sample::{self, Style};
 use crate::report::text::remedy;
-use crate::{BigUint, Format, Simulation, parse_count};
+use crate::{BigUint, Format, Simulation};
 use clap::{ArgGroup, Args};
+use num_bigint::BigInt;
+use num_traits::Signed;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -19,9 +24,9 @@ use std::path::PathBuf;
 pub struct Options {
     #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
-    /// The number of generations, such as 1000, 1e9 or 2^100
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    gens: BigUint,
+    /// The number of generations, such as 1000, 1e9 or 2^100; --gens=-N runs backwards, where the past is proved
+    #[arg(long, value_name = "N", value_parser = signed_count)]
+    gens: BigInt,
     /// Write the result to FILE: .rle, .cells, .lif or .mc, each also .gz; `-` prints RLE in place of the summary
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -55,7 +60,7 @@ fn row_count(text: &str) -> Result<u64, String> {
 impl Options {
     fn spacing(&self) -> Option<Spacing> {
         let samples = self.samples.map(if self.log { Spacing::Logarithmic } else { Spacing::Even });
-        let for_plot = self.plot.as_ref().map(|_| plot::spacing(&self.gens, self.log));
+        let for_plot = self.plot.as_ref().map(|_| plot::spacing(self.gens.magnitude(), self.log));
         self.every.clone().map(Spacing::Every).or(samples).or(for_plot)
     }
 
@@ -96,6 +101,24 @@ impl Options {
     }
 }
 
+fn run_backwards(options: &Options, pattern: &Pattern, json: bool, budget: &Budget) -> Outcome {
+    if options.spacing().is_some() || options.csv.is_some() || options.saving.checkpoint.is_some() {
+        return Err(Failure::bad_input("a run backwards has no rows, plot or checkpoint"));
+    }
+    let earlier = options.engine.advance(pattern, &options.gens, budget)?;
+    if options.prints_pattern() {
+        return output::print_pattern(&earlier, Format::Rle, budget).map(|()| Status::Done);
+    }
+    console::print(|out| {
+        sample::write(&(&earlier).into(), None, if json { Style::Json } else { Style::Text }, out)
+    })?;
+    options
+        .output
+        .iter()
+        .try_for_each(|path| output::save_pattern(path, &earlier, budget))
+        .map(|()| Status::Done)
+}
+
 pub fn run(options: &Options, json: bool) -> Outcome {
     options.vet_paths()?;
     let budget = &options.engine.budget(options.timeout.timeout);
@@ -103,14 +126,18 @@ pub fn run(options: &Options, json: bool) -> Outcome {
     if let Some((path, Ok(format))) = options.output.as_ref().map(|path| (path, Format::of_path(path))) {
         format.vet(pattern.rule()).map_err(|error| Failure::of_file(path, error))?;
     }
-    let (first, goal) = (pattern.generation().clone(), pattern.generation() + &options.gens);
+    if options.gens.is_negative() {
+        return run_backwards(options, &pattern, json, budget);
+    }
+    let gens = options.gens.magnitude();
+    let (first, goal) = (pattern.generation().clone(), pattern.generation() + gens);
     let checkpoint = options.saving.checkpoint.as_deref();
     let saving = checkpoint
         .map(|path| RunCheckpoint::open(path, options.saving.checkpoint_every, &pattern, &goal, budget))
         .transpose()?;
     let is_resumed = saving.as_ref().is_some_and(|saving| saving.is_resumed);
     let style = if json { Style::Json } else { Style::Text };
-    let mut plot = options.plot.as_ref().map(|_| Plot::new(&first, &options.gens, options.log));
+    let mut plot = options.plot.as_ref().map(|_| Plot::new(&first, gens, options.log));
     let rows = match &options.csv {
         Some(path) => {
             let found = saving.as_ref().and_then(|saving| saving.found.as_ref());
@@ -122,12 +149,8 @@ pub fn run(options: &Options, json: bool) -> Outcome {
         None => None,
     };
     let spacing = options.spacing().unwrap_or(Spacing::Even(1));
-    let mut job = Job {
-        sampling: Sampling { first: first.clone(), total: options.gens.clone(), spacing },
-        rows,
-        plot,
-        saving,
-    };
+    let mut job =
+        Job { sampling: Sampling { first: first.clone(), total: gens.clone(), spacing }, rows, plot, saving };
 
     let title = pattern.name().map_or(options.pattern.to_string_lossy().into_owned(), Into::into);
     let (reached, stopped, saved) = signals::deferred(|| {

@@ -5,10 +5,11 @@ use super::query::Found;
 use super::queue::Item;
 use super::schema::Library;
 use super::store::{Change, Entry, hex, seconds};
-use crate::analysis::Reason;
+use crate::analysis::{Reason, synthesis};
 use crate::pattern::Family;
 use crate::report::Place;
 use crate::report::facts::Facts;
+use crate::report::synthesis::SynthesisLine;
 use crate::{Budget, Fate, Limits, Pattern, ReadOptions, Rule, Stopped, Warning, identify};
 use std::time::Duration;
 use twox_hash::XxHash3_128;
@@ -120,6 +121,10 @@ fn identified(
         // No later import would get any further.
         _ => (!identity.left_out.is_empty()).then_some(f64::INFINITY),
     };
+    let has_ships = identity.circuit.is_none() && identity.input.is_some();
+    let synthesis = has_ships.then(|| synthesis(pattern, &Budget::new(limits)).ok()).flatten();
+    let synthesis =
+        synthesis.filter(|it| it.recipe.is_some()).map(|it| SynthesisLine::new(&it, pattern.rule()));
     let rule_text = pattern.rule().file().map(|file| file.text.clone());
     Box::new(Entry {
         source: String::new(),
@@ -131,6 +136,7 @@ fn identified(
             rule_digest: rule_text.as_ref().map(|text| hex(XxHash3_128::oneshot(text.as_bytes()))),
             given_rule: given_rule.map(Into::into),
             proved_by: None,
+            synthesis,
             ..Facts::new(place, pattern, &identity)
         },
         original,

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 /// What the source of a built-in pattern starts with.
 pub(super) const BUILTIN: &str = "builtin:";
 
+/// What the source of pasted text starts with. A hash of the text follows.
+pub(super) const PASTED: &str = "pasted:";
+
 /// A condition in SQL: the row's source is the parameter, or lies in the folder or archive that the parameter names.
 pub(super) const IS_UNDER: &str =
     r"instr(replace(source, '\', '/') || '/', rtrim(replace(?, '\', '/'), '/') || '/') = 1";

@@ -31,6 +31,11 @@ pub struct Filter {
     pub rule: Option<String>,
     pub like: Option<Likeness>,
     pub leaves: Option<Remains>,
+    /// Values that only the facts have, each with its path there.
+    pub ranges: Vec<(&'static str, Span)>,
+    pub texts: Vec<(&'static str, String)>,
+    /// That of some stream of a gun.
+    pub spacing: Option<Span>,
 }
 
 /// The least count of each apgcode that a census in `rule` must have.
@@ -169,6 +174,23 @@ impl Filter {
                     vec![apgcode.clone().into(), count.cast_signed().into()],
                 );
             }
+        }
+        let ends = |span: &Span| {
+            Vec::from_iter(span.iter().zip([0, i64::MAX]).map(|(end, open)| {
+                end.as_ref().map_or(open, |end| end.try_into().unwrap_or(i64::MAX)).into()
+            }))
+        };
+        for (path, span) in &self.ranges {
+            require(&format!("facts ->> '$.{path}' BETWEEN ? AND ?"), ends(span));
+        }
+        for (path, text) in &self.texts {
+            require(&format!("facts ->> '$.{path}' = ?"), vec![text.clone().into()]);
+        }
+        if let Some(span) = &self.spacing {
+            require(
+                "EXISTS (SELECT 1 FROM json_each(facts, '$.streams') WHERE value ->> '$.spacing' BETWEEN ? AND ?)",
+                ends(span),
+            );
         }
         let column = ["file", "name", "period", "population", "size", "lifespan"][order.column as usize];
         let (way, limit) =

@@ -1,7 +1,7 @@
 //! The files of an import: those given, those in folders, and the members of zip archives.
 
 use super::archive::{member_name, rule_files, shadowed_members};
-use super::paths::{BUILTIN, source_of, stem};
+use super::paths::{BUILTIN, PASTED, source_of, stem};
 use crate::formats::RuleText;
 use crate::{Format, Pattern};
 use std::fs::File;
@@ -41,6 +41,8 @@ pub struct Selection {
     /// The files, folders and archives to import, as absolute paths.
     pub roots: Vec<PathBuf>,
     pub builtin: bool,
+    /// Text that has no file.
+    pub pasted: Option<Vec<u8>>,
     /// The absolute path of the library. It is never opened here, since closing it again would drop SQLite's locks.
     pub library: PathBuf,
     pub shard: Shard,
@@ -71,7 +73,11 @@ impl Selection {
             Pattern::builtin(name)?.write(Format::Rle, &mut bytes).ok()?;
             self.source(format!("{BUILTIN}{file}"), &file, true, || Ok(&bytes[..]))
         });
-        builtin.chain(self.roots.iter().flat_map(move |root| {
+        let pasted = self.pasted.iter().filter_map(|bytes| {
+            let file = format!("{:012x}.rle", XxHash3_128::oneshot(bytes) >> 80);
+            self.source(format!("{PASTED}{file}"), &file, true, || Ok(&bytes[..]))
+        });
+        builtin.chain(pasted).chain(self.roots.iter().flat_map(move |root| {
             let is_wanted =
                 |entry: &DirEntry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy());
             let entries = WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted);

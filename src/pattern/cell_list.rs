@@ -1,6 +1,7 @@
 //! Patterns as sorted lists, for the work that looks at every cell.
 
 use super::grain::Grain;
+use super::orientation::Orientation;
 use super::point::{Area, Point};
 use super::rule::Rule;
 use super::value::Pattern;
@@ -158,11 +159,30 @@ impl CellList {
 
     /// Whether all of these cells have their states among `all`, and no other cell touches them.
     pub fn stands_in(&self, all: &Self) -> bool {
-        self.iter().flat_map(|cell| cell.around()).all(|cell| self.state_at(cell) == all.state_at(cell))
+        self.is_in(all)
+            && self
+                .iter()
+                .flat_map(|cell| cell.around())
+                .all(|cell| self.state_at(cell) == all.state_at(cell))
+    }
+
+    /// Whether all of these cells have their states among `all`.
+    pub fn is_in(&self, all: &Self) -> bool {
+        self.with_states().all(|(cell, state)| all.state_at(cell) == state)
+    }
+
+    /// The cells outside `area`.
+    pub fn outside(&self, area: Area) -> Self {
+        Self::of_states(self.with_states().filter(|&(cell, _)| !area.has(cell)))
     }
 
     pub fn moved(&self, by: Point) -> Self {
         Self { points: self.iter().map(|&cell| cell + by).collect(), states: self.states.clone() }
+    }
+
+    /// For short lists of cells in state 1.
+    pub fn turned(&self, orientation: Orientation) -> Self {
+        self.iter().map(|&cell| orientation.of_point(cell)).collect()
     }
 
     /// The same for all moved copies.

@@ -52,6 +52,20 @@ impl Orientation {
         [if self.0 & 1 == 0 { x } else { reverse(x) }, if self.0 & 2 == 0 { y } else { reverse(y) }]
     }
 
+    pub(crate) fn of_point(self, point: Point) -> Point {
+        let [x, y] = self.apply(point.axes(), |along| -along);
+        Point { x, y }
+    }
+
+    pub(crate) fn inverse(self) -> Self {
+        // Only the two quarter turns are not their own inverses.
+        if matches!(self.0, 5 | 6) { Self(11 - self.0) } else { self }
+    }
+
+    pub(crate) fn is_reflection(self) -> bool {
+        self.0.count_ones() % 2 == 1
+    }
+
     pub(crate) fn of_size(self, size: Point) -> Point {
         if self.0 & 4 == 0 { size } else { Point { y: size.x, x: size.y } }
     }

@@ -4,7 +4,7 @@ use super::calls::{Memory, bad_input, limits, long};
 use super::pattern::PyPattern;
 use super::results::result;
 use crate::soups::{SearchError, SoupSymmetry};
-use crate::{BigInt, Budget, Limits, Pattern, Rule, identify, workers};
+use crate::{BigInt, Budget, Limits, Pattern, identify, workers};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 

@@ -3,8 +3,14 @@
 use super::calls::{self, Memory, bad_input, call, count, limits, long, os_error, warn, write_error};
 use super::results::{Items, result};
 use super::{cells, reading};
+use crate::analysis::{CircuitError, RewindError, circuits, rewind, synthesis};
 use crate::formats::RuleText;
 use crate::picture::{Picture, Viewport};
+use crate::report::circuit::CircuitLine;
+use crate::report::facts::Facts;
+use crate::report::synthesis::write_json;
+use crate::report::text::explained;
+use crate::report::{Place, json_line, line_of};
 use crate::soups::SoupSymmetry;
 use crate::{
     BigInt, BigUint, Bounds, Budget, Format, Limits, Needle, NeedleError, Operation, Pattern, ReadOptions,
@@ -23,7 +29,7 @@ use std::path::PathBuf;
 /// A rule table is looked for in the folder `rules`. With `marks`, a History or Super pattern keeps every state.
 ///
 /// A pattern is immutable, hashable and picklable. Two are equal when their cells, places and rules are. `p[n]` is the
-/// pattern n generations later. `p | q`, `p & q`, `p ^ q` and `p - q` combine the cells, in the rule of `p`. They keep
+/// pattern n generations later, or earlier if n is negative and that past is proved. `p | q`, `p & q`, `p ^ q` and `p - q` combine the cells, in the rule of `p`. They keep
 /// the walls of `q`, and raise ValueError for any other state that the rule lacks.
 #[pyclass(name = "Pattern", module = "lifequery", frozen, mapping)]
 pub struct PyPattern(pub Pattern);
@@ -220,8 +226,14 @@ impl PyPattern {
         memory: Option<Memory>,
         threads: Option<i64>,
     ) -> PyResult<Self> {
-        let (generations, limits) =
-            (count(generations, "the generations")?, limits(timeout, None, memory, threads)?);
+        let ((sign, generations), limits) =
+            (generations.into_parts(), limits(timeout, None, memory, threads)?);
+        if sign == num_bigint::Sign::Minus {
+            let earlier = call(py, limits, |limits| rewind(&self.0, &generations, limits))?;
+            return earlier.map(Self).map_err(|error| {
+                if let RewindError::Stopped(stopped) = error { stopped.into() } else { bad_input(error) }
+            });
+        }
         Ok(Self(call(py, limits, |limits| {
             calls::in_session(|session| session.run(&self.0, &generations, limits))
         })??))
@@ -301,6 +313,63 @@ impl PyPattern {
         };
         let found = call(py, limits(timeout, None, memory, None)?, search)?.map_err(needle_error)?;
         Ok(Items::new(found.iter(), |py, place| result(py, "Match", &place.to_json()).map(Bound::unbind)))
+    }
+
+    /// What the pattern does as a reflector, an eater or a conduit, for each input that works. Raises ValueError if none does.
+    #[pyo3(signature = (input = None, *, timeout = 60.0, memory = None))]
+    fn circuits<'py>(
+        &self,
+        py: Python<'py>,
+        input: Option<&Self>,
+        timeout: Option<f64>,
+        memory: Option<Memory>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let found = call(py, limits(timeout, None, memory, None)?, |limits| {
+            circuits(&self.0, input.map(|it| &it.0), &Budget::new(limits))
+        })?;
+        let found = found.map_err(|error| {
+            if let CircuitError::Stopped(stopped) = error { stopped.into() } else { bad_input(error) }
+        })?;
+        found
+            .iter()
+            .map(|circuit| result(py, "Circuit", &line_of(|out| json_line(&CircuitLine::from(circuit), out))))
+            .collect()
+    }
+
+    /// The steps of a sheet of syntheses, and the cheapest way to its product.
+    #[pyo3(signature = (*, timeout = 60.0, memory = None))]
+    fn synthesis<'py>(
+        &self,
+        py: Python<'py>,
+        timeout: Option<f64>,
+        memory: Option<Memory>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.0
+            .rule()
+            .obstacle_to_parts()
+            .map_or(Ok(()), |cause| Err(bad_input(format_args!("a rule with {cause} has no syntheses"))))?;
+        let attempt = |limits: &Limits| {
+            let budget = &Budget::new(limits);
+            let found = synthesis(&self.0, budget);
+            budget.check().map(|()| found)
+        };
+        let found = call(py, limits(timeout, None, memory, None)?, attempt)??
+            .map_err(|reason| bad_input(explained(reason)))?;
+        let text = line_of(|out| write_json(&found, self.0.rule(), out));
+        let mut lines = text.lines();
+        let summary = result(py, "Synthesis", lines.next_back().unwrap_or_default())?;
+        summary
+            .setattr("steps", lines.map(|line| result(py, "Step", line)).collect::<PyResult<Vec<_>>>()?)?;
+        Ok(summary)
+    }
+
+    /// The fields of a LifeWiki infobox, as `lifequery identify --infobox` prints them.
+    #[pyo3(signature = (*, timeout = 60.0, memory = None))]
+    fn infobox(&self, py: Python, timeout: Option<f64>, memory: Option<Memory>) -> PyResult<String> {
+        call(py, limits(timeout, None, memory, None)?, |limits| {
+            let facts = Facts::new(Place { file: "", line: None }, &self.0, &identify(&self.0, limits));
+            line_of(|out| crate::report::infobox::write(&facts, &self.0, out))
+        })
     }
 
     fn __getitem__(&self, py: Python, generations: BigInt) -> PyResult<Self> {

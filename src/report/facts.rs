@@ -1,12 +1,15 @@
 //! What `identify` found, as its JSON line has it. The library stores the same line, and every other
 //! report of a pattern is made from it.
 
+use super::circuit::CircuitLine;
+use super::counts::counts;
 use super::fate::FateFields;
 use super::json::{Number, exact_float, fields, number};
 use super::kinds::FateKind;
 use super::place::Place;
 use super::sample::state_counts;
 use super::speed::{Speed, compass};
+use super::synthesis::SynthesisLine;
 use crate::analysis::Reason;
 use crate::{Fate, Identity, Input, Object, Pattern, Ratio, Rule, Stream};
 use serde::{Deserialize, Serialize};
@@ -74,6 +77,11 @@ pub struct Facts {
     pub linear_code: Option<String>,
     pub input: Option<InputLine>,
     pub apparatus: Option<Apparatus>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub circuit: Option<CircuitLine>,
+    /// Only entries of the library have this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub synthesis: Option<SynthesisLine>,
     #[serde(deserialize_with = "exact_float")]
     pub growth_per_period: Option<f64>,
     #[serde(deserialize_with = "exact_float")]
@@ -142,11 +150,18 @@ pub struct InputLine {
     pub ships: BTreeMap<String, u64>,
     pub targets: BTreeMap<String, u64>,
     pub from_infinity: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stray_cells: Option<u64>,
 }
 
 impl From<&Input> for InputLine {
-    fn from(Input { ships, targets, from_infinity }: &Input) -> Self {
-        Self { ships: counts(ships), targets: counts(targets), from_infinity: *from_infinity }
+    fn from(Input { ships, targets, from_infinity, stray_cells }: &Input) -> Self {
+        Self {
+            ships: counts(ships),
+            targets: counts(targets),
+            from_infinity: *from_infinity,
+            stray_cells: Some(*stray_cells).filter(|&count| count > 0),
+        }
     }
 }
 
@@ -171,12 +186,6 @@ fn lines(objects: &Option<Vec<Object>>) -> Option<Vec<ObjectLine>> {
         }
     };
     Some(objects.as_ref()?.iter().map(line).collect())
-}
-
-fn counts(objects: &[Object]) -> BTreeMap<String, u64> {
-    let mut counts = BTreeMap::new();
-    objects.iter().for_each(|object| *counts.entry(object.apgcode.clone()).or_default() += object.count);
-    counts
 }
 
 impl Facts {
@@ -249,6 +258,8 @@ impl Facts {
                 width,
                 height,
             }),
+            circuit: identity.circuit.as_ref().map(Into::into),
+            synthesis: None,
             growth_per_period: decimal(identity.growth_per_period),
             growth_exponent_estimate: identity.growth_exponent.map(|slope| (slope * 100.0).round() / 100.0),
             left_out: identity.left_out.iter().map(|&what| what.into()).collect(),

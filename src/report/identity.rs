@@ -1,10 +1,12 @@
 //! A pattern's facts, for a person to read at a glance.
 
+use super::circuit::CircuitLine;
 use super::facts::{Facts, InputLine, ObjectLine, StreamLine};
 use super::fate::{EngineLine, EscapeLine};
 use super::json::digits;
 use super::kinds::{Cause, FateKind};
 use super::speed::{Speed, compass};
+use super::synthesis::SynthesisLine;
 use super::text::{cells, decimals, explained, harmless, shortened};
 use crate::analysis::name_in;
 use crate::budget::ceiling_bytes;
@@ -114,7 +116,7 @@ fn input_rows(facts: &Facts) -> [(&'static str, Vec<String>); 3] {
         true => &["yes"][..],
         false => &[
             "no: a ship would have met something on its way in",
-            "(if these are several syntheses, check each part that `objects --to` saves)",
+            "(if these are several syntheses, `lifequery synthesis` checks each)",
         ],
     };
     [
@@ -200,6 +202,16 @@ pub(super) fn rows(facts: &Facts) -> Vec<(&'static str, Vec<String>)> {
         ships,
         targets,
         arrival,
+        (
+            "stray",
+            one(facts
+                .input
+                .as_ref()
+                .and_then(|it| it.stray_cells)
+                .map(|count| format!("{}, left out of the input", cells(count)))),
+        ),
+        ("circuit", one(facts.circuit.as_ref().map(CircuitLine::headline))),
+        ("synthesis", one(facts.synthesis.as_ref().map(SynthesisLine::in_words))),
         (
             "peak population",
             one(peak.map(|(count, generation)| format!("{count}, in generation {generation}"))),

@@ -1,12 +1,13 @@
 //! The fields of a LifeWiki infobox.
 
+use super::circuit::CircuitLine;
 use super::facts::{Apparatus, Facts, InputLine};
 use super::json::{Number, digits};
 use super::kinds::FateKind;
 use super::text::{decimals, harmless};
 use crate::budget::Budget;
 use crate::formats::Format;
-use crate::pattern::{CellList, Pattern, Point};
+use crate::pattern::{CellList, Pattern, Point, Rule};
 use std::io::{self, Write};
 
 /// Keeps a name from being read as wiki markup.
@@ -43,6 +44,9 @@ fn is_reflector(facts: &Facts, InputLine { ships, targets, .. }: &InputLine) -> 
 fn template(facts: &Facts) -> &'static str {
     let is_predecessor = facts.fate.start.as_ref().is_some_and(|start| !start.is_zero());
     match (facts.fate.fate, &facts.input) {
+        _ if facts.circuit.as_ref().is_some_and(|it| it.turn.is_some()) => "Reflector",
+        _ if facts.circuit.as_ref().is_some_and(|it| !it.outputs.is_empty()) => "Conduit",
+        _ if facts.circuit.is_some() => "Pattern",
         (FateKind::Grows, _) => "Pattern",
         (FateKind::Gun, _) => "Gun",
         (FateKind::Puffer, _) => "Puffer",
@@ -105,11 +109,65 @@ fn split_year(author: &str) -> (String, Option<&str>) {
     (Vec::from_iter(names).join("; "), year_in(words[at]))
 }
 
+type Field = (&'static str, Option<String>);
+
+/// The wiki's `p` is the repeat time of a stable reflector, and the period of any other.
+fn reflector_fields(circuit: &CircuitLine) -> [Field; 5] {
+    let is_stable = circuit.period == 1;
+    [
+        ("type", is_stable.then(|| "stable".into())),
+        ("a", digits(&circuit.turn)),
+        ("p", if is_stable { digits(&circuit.repeat_time) } else { Some(circuit.period.to_string()) }),
+        ("px", digits(&Some(circuit.inputs_per_cycle).filter(|&count| count > 1))),
+        ("colour", circuit.colour.clone()),
+    ]
+}
+
+/// The wiki's recovery time ignores the output's first glider.
+fn conduit_fields(circuit: &CircuitLine) -> [Field; 7] {
+    let (turn, step) =
+        circuit.name.as_ref().and_then(|name| Some(name.split_at(name.find(char::is_numeric)?))).unzip();
+    let output = circuit
+        .outputs
+        .iter()
+        .min_by_key(|output| output.apgcode.is_some())
+        .map(|output| output.what.clone());
+    [
+        ("conduitfor", Some(circuit.input.what.clone())),
+        ("convertsto", output.filter(|what| *what != circuit.input.what)),
+        ("m", turn.map(Into::into)),
+        ("dx", circuit.offset.map(|[x, _]| x.to_string())),
+        ("dy", circuit.offset.map(|[_, y]| y.to_string())),
+        ("step", step.map(Into::into)),
+        ("recovery", digits(&circuit.repeat_time_glider_eaten.or(circuit.repeat_time))),
+    ]
+}
+
+/// The infobox of `pattern` as this `circuit`, whose cells run in `rule`.
+pub fn write_circuit(
+    circuit: CircuitLine,
+    rule: &Rule,
+    pattern: &Pattern,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (name, author) = (pattern.name().map(Into::into), pattern.author().map(Into::into));
+    write(
+        &Facts { name, author, rule: rule.to_string(), circuit: Some(circuit), ..Facts::default() },
+        pattern,
+        out,
+    )
+}
+
 pub fn write(facts: &Facts, pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     let template = template(facts);
     let is_cycle = ["Stilllife", "Oscillator", "Spaceship"].contains(&template);
     let of_cycle = |value: Option<String>| value.filter(|_| is_cycle);
-    let apparatus = facts.apparatus.filter(|_| ["Gun", "Reflector"].contains(&template));
+    let of_circuit = facts.circuit.as_ref().map(|&CircuitLine { population, width, height, .. }| Apparatus {
+        population,
+        width,
+        height,
+    });
+    let apparatus = of_circuit.or(facts.apparatus.filter(|_| ["Gun", "Reflector"].contains(&template)));
     let measure = |bare: fn(Apparatus) -> u64, in_cycle: &Option<u64>, as_given: &Option<Number>| {
         digits(&apparatus.map(bare)).or(of_cycle(digits(in_cycle))).or(digits(as_given))
     };
@@ -129,7 +187,9 @@ pub fn write(facts: &Facts, pattern: &Pattern, out: &mut impl Write) -> io::Resu
         "Methuselah" => {
             fields.extend([("l", digits(&facts.lifespan)), ("fpop", digits(&facts.final_population))])
         }
-        "Stilllife" | "Reflector" | "Pattern" => {}
+        "Reflector" => fields.extend(facts.circuit.iter().flat_map(reflector_fields)),
+        "Conduit" => fields.extend(facts.circuit.iter().flat_map(conduit_fields)),
+        "Stilllife" | "Pattern" => {}
         _ => fields.extend([
             ("dir", facts.direction.as_ref().map(|word| word[..1].to_uppercase() + &word[1..])),
             ("slope", facts.slope.clone()),
@@ -140,6 +200,7 @@ pub fn write(facts: &Facts, pattern: &Pattern, out: &mut impl Write) -> io::Resu
             ("h", facts.heat.map(ratio)),
             ("v", facts.volatility.map(ratio)),
             ("sv", facts.strict_volatility.map(ratio)),
+            ("barrels", digits(&facts.streams.as_ref().map(Vec::len))),
         ]),
     }
     let (names, year) = split_year(facts.author.as_deref().unwrap_or_default());

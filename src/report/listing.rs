@@ -1,10 +1,10 @@
 //! Many patterns, one to a line: as a table or as CSV.
 
+use super::columns::write_columns;
 use super::facts::Facts;
 use super::json::{Number, digits, fields};
-use super::text::{harmless, inert};
+use super::text::inert;
 use std::io::{self, Write};
-use unicode_width::UnicodeWidthStr;
 
 /// Fields of the JSON line.
 const CSV_COLUMNS: &str = "file,name,author,rule,fate,start,period,dx,dy,speed,direction,population,width,height,lifespan,\
@@ -73,23 +73,4 @@ pub fn write_table(entries: &[Facts], extra: Option<Extra>, out: &mut impl Write
     let heading = ["file", "fate", "period", "speed", "cells", "box", "rule", "name"].map(String::from);
     let heading = with_extra(heading, extra.map(|(heading, _)| heading.into()));
     write_columns(&Vec::from_iter(std::iter::once(heading).chain(entries.iter().map(row))), out)
-}
-
-/// Each column is as wide as its widest cell, unless that is far wider than is usual.
-pub fn write_columns(rows: &[impl AsRef<[String]>], out: &mut impl Write) -> io::Result<()> {
-    const WIDEST: usize = 40;
-    let rows =
-        Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.as_ref().iter().map(|cell| harmless(cell)))));
-    let widest =
-        |column: usize| rows.iter().map(|row| row[column].width()).filter(|&width| width <= WIDEST).max();
-    let widths =
-        Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(|column| widest(column).unwrap_or(0)));
-    for row in &rows {
-        let padded = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width()) + 2)));
-        writeln!(out, "{}", padded.collect::<String>().trim_end())?;
-    }
-    Ok(())
 }

@@ -2,6 +2,9 @@
 
 pub mod board;
 pub mod cells;
+pub mod circuit;
+pub mod columns;
+mod counts;
 pub mod facts;
 pub mod fate;
 pub mod finds;
@@ -18,6 +21,7 @@ mod place;
 mod results;
 pub mod sample;
 pub mod speed;
+pub mod synthesis;
 pub mod text;
 pub mod verdict;
 

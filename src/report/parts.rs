@@ -1,9 +1,9 @@
 //! The parts that `objects` found.
 
+use super::columns::write_columns;
 use super::fate::FateFields;
 use super::json::{Number, digits, json_line, number};
 use super::kinds::FateKind;
-use super::listing::write_columns;
 use super::sample::Rectangle;
 use super::speed::{Speed, compass};
 use super::text::shortened;

@@ -2,7 +2,7 @@
 
 use super::symmetry::{SoupSymmetry, is_hexagonal};
 use super::tally::Tally;
-use crate::analysis::{CensusCache, Identity, SoupRunner, identify_end, screen};
+use crate::analysis::{CensusCache, SoupRunner, identify_end, screen};
 use crate::budget::{Budget, Engine, Limits, Stopped};
 use crate::engine::{Purpose, Tuning, Universe};
 use crate::pattern::{CellList, Pattern, Rule};

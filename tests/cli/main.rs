@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod circuits;
 mod commands;
 #[cfg(unix)]
 mod destinations;
@@ -12,9 +13,11 @@ mod manual;
 mod many;
 mod parts;
 mod pictures;
+mod rulespace;
 #[cfg(unix)]
 mod soups;
 mod states;
+mod stored;
 
 use std::process::{Command, Output};
 

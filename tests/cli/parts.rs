@@ -184,3 +184,20 @@ fn saving_parts_ends_with_the_time() {
     );
     assert_eq!(ended.status, if saved == 20_000 { 0 } else { 3 });
 }
+
+#[test]
+fn a_gun_is_split_from_a_puffer_that_it_never_meets() {
+    let sandbox = Sandbox::new();
+    sandbox.output("combine gosper-glider-gun puffer-train --shift 0,500 --output pair.rle");
+    let parts = sandbox.output("objects pair.rle --json");
+    assert_eq!(Vec::from_iter(parts.lines().map(|line| line.split('"').nth(3).unwrap())), ["gun", "puffer"]);
+}
+
+#[test]
+fn more_time_is_advised_only_where_it_can_help() {
+    let sandbox = Sandbox::new();
+    sandbox.output("combine bo$2bo$3o! block --shift 1e9,1e9 --output far.rle");
+    let (text, line) = (sandbox.output("identify far.rle"), sandbox.output("identify far.rle --json"));
+    assert!(text.contains("no flag raises") && !text.contains("--timeout"), "{text}");
+    assert!(line.contains(r#""left_out_reasons":["cap""#), "{line}");
+}

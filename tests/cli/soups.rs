@@ -51,7 +51,8 @@ fn an_interrupted_search_gives_the_result_of_its_first_soups() {
 
 #[test]
 fn a_timeout_ends_an_explosive_soup_without_counting_it() {
-    let ended = Sandbox::new().run("soups --seed k_ --count 5 --rule B2/S --timeout 0.1 --json");
+    let ended =
+        Sandbox::new().run("soups --seed k_ --count 5 --rule B2/S --max-gens 1e9 --timeout 0.1 --json");
     assert_eq!((ended.status, soups_in(&ended.out)), (3, 0));
 }
 
@@ -77,7 +78,7 @@ fn a_file_is_searched_past_the_patterns_that_do_not_fit() {
     );
     let ended = sandbox.run("soups --from =some.rle --csv rows.csv");
     assert_eq!((ended.status, ended.err.matches("some.rle").count()), (2, 3), "{}", ended.err);
-    assert!(ended.out.starts_with("2 patterns in B3/S23") && ended.out.contains("a gun of period 30"));
+    assert!(ended.out.starts_with("2 patterns in B3/S23") && ended.out.contains("yl30_1_5_"));
     assert!(sandbox.read("rows.csv").ends_with("\n\"xp2_7\",\"blinker\",1,0.5,\"'=some.rle:3\"\n"));
 }
 

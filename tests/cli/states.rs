@@ -37,19 +37,13 @@ fn a_table_is_found_beside_its_pattern_or_in_a_given_folder() {
 }
 
 #[test]
-fn what_needs_two_states_is_refused() {
+fn only_a_format_of_two_states_is_refused() {
     let sandbox = with_ring();
-    let lines = [
-        "run wires/ring.rle --gens 1 -o ring.cells",
-        "convert wires/ring.rle apgcode",
-        "objects wires/ring.rle",
-        "find block wires/ring.rle",
-        "render wires/ring.rle --period-map -o map.png",
-        "soups --seed a --count 1 --rule 345/2/4",
-    ];
-    for line in lines {
-        assert_eq!(sandbox.run(line).status, 2, "{line}");
-    }
+    assert_eq!(sandbox.run("run wires/ring.rle --gens 1 -o ring.cells").status, 2);
+    assert!(sandbox.output("objects wires/ring.rle").contains("oscillator"));
+    assert_eq!(sandbox.output("find wires/ring.rle wires/ring.rle --json").lines().count(), 1);
+    sandbox.output("render wires/ring.rle --period-map -o map.png");
+    assert!(sandbox.output("soups --seed a --count 3 --rule 12/34/3").contains(" xq"));
 }
 
 #[test]

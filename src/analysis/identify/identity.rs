@@ -3,6 +3,7 @@
 use super::symmetry::Symmetry;
 use super::values::{Input, Peak, RuleRange, Stream};
 use crate::analysis::census::Census;
+use crate::analysis::circuit::Circuit;
 use crate::analysis::fate::Fate;
 use crate::analysis::object::Object;
 use crate::analysis::periodic::Periodic;
@@ -77,6 +78,8 @@ pub struct Identity {
     pub left_out_reasons: Vec<Reason>,
     /// See [`Proved::proved_by`](crate::Proved::proved_by).
     pub proved_by: Option<&'static str>,
+    /// Its figures as a reflector, an eater or a conduit, if it has an input that restores it.
+    pub(crate) circuit: Option<Circuit>,
     /// In a hexagonal rule, the object keys of the other orientations.
     pub(crate) turned_keys: Vec<u128>,
     /// The population, width and height of a gun without its streams, or else of the targets of the input.
@@ -115,6 +118,7 @@ impl Identity {
             left_out: Vec::new(),
             left_out_reasons: Vec::new(),
             proved_by: None,
+            circuit: None,
             turned_keys: Vec::new(),
             apparatus: None,
         }

@@ -22,6 +22,7 @@ pub use identity::Identity;
 pub use symmetry::Symmetry;
 pub use values::{Input, Peak, RuleRange, Stream};
 
+use super::circuit::circuit_of;
 use super::fate::Fate;
 use super::proof::Proof;
 use super::search::Analysis;
@@ -53,6 +54,11 @@ pub fn identify(pattern: &Pattern, limits: &Limits) -> Identity {
             story::describe(&mut identity, &mut analysis.universe, &pattern, &ending);
         }
         input::describe(&mut identity, &mut analysis.universe, &pattern);
+        if input::may_be_circuit(&identity, &pattern, budget) {
+            let in_place = pattern.offset(corner[0].clone(), corner[1].clone());
+            identity.circuit =
+                identity.attempt("the circuit", |_| Ok(circuit_of(&in_place, budget)?)).flatten();
+        }
         identity
     });
     Identity { shape_key, ..identity }

@@ -5,13 +5,12 @@ use crate::analysis::cells::{list, step_bitmap};
 use crate::analysis::census::Kind;
 use crate::analysis::forecast::{Forecast, folded};
 use crate::analysis::object::Object;
-use crate::analysis::periodic::{Periodic, afford, union_at};
+use crate::analysis::periodic::{Periodic, Phases, afford, union_at};
 use crate::analysis::reason::Reason;
 use crate::budget::Stopped;
 use crate::engine::Universe;
 use crate::pattern::{Area, Bitmap, CellList, Point};
 use num_bigint::BigInt;
-use num_integer::Integer;
 use std::collections::BTreeMap;
 
 /// What tells one stream of a ship from another that goes the same way.
@@ -22,37 +21,19 @@ enum Path {
     Trace(Vec<(Point, u8)>),
 }
 
-/// How much x and y count toward the number of a lane, for a ship that is not oblique.
-fn lane_weights(moved: Point) -> Option<[i64; 2]> {
-    match moved.axes() {
-        [_, 0] => Some([0, 1]),
-        [0, _] => Some([1, 0]),
-        [x, y] => (x.abs() == y.abs()).then_some([1, -x / y]),
-    }
-}
-
 /// `origin` is where the origin of the ship's coordinates is in the pattern's file.
 fn path_of(universe: &mut Universe, ship: &Periodic, origin: &[BigInt; 2]) -> Result<Path, Stopped> {
-    let (weights, mut ends, mut traces) = (lane_weights(ship.moved), [i64::MAX, i64::MIN], Vec::new());
-    ship.survey(universe, |universe, _, [phase, _]| {
-        if let Some([x, y]) = weights {
-            let numbers = phase.points().map(|cell| x * cell.x + y * cell.y);
-            ends = numbers.fold(ends, |[least, most], number| [least.min(number), most.max(number)]);
-        } else {
-            traces.push(
-                folded(&phase.list(universe.budget())?, ship.moved, universe.budget())?
-                    .with_states()
-                    .collect(),
-            );
-        }
-        Ok(())
-    })?;
-    Ok(match weights {
-        Some([x, y]) => {
-            Path::Lane(&origin[0] * x + &origin[1] * y + Integer::div_floor(&(ends[0] + ends[1]), &2))
-        }
-        None => Path::Trace(traces.into_iter().min().unwrap_or_default()),
-    })
+    if let Some(lane) = ship.lane(universe, origin)? {
+        return Ok(Path::Lane(lane));
+    }
+    let trace =
+        |phase: &CellList| Ok(Vec::from_iter(folded(phase, ship.moved, universe.budget())?.with_states()));
+    let traces = Phases::of(ship, universe.rule(), universe.budget())?
+        .all
+        .iter()
+        .map(trace)
+        .collect::<Result<Vec<_>, Stopped>>()?;
+    Ok(Path::Trace(traces.into_iter().min().unwrap_or_default()))
 }
 
 /// `ships` are those that one lap of `forecast` adds. `corner` is where the pattern's origin is in its file.

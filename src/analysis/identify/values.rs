@@ -47,4 +47,6 @@ pub struct Input {
     pub targets: Vec<Object>,
     /// Whether the ships could have come from any distance without meeting a target or each other.
     pub from_infinity: bool,
+    /// The cells that are neither, and would soon vanish by themselves. The values above leave them out.
+    pub stray_cells: u64,
 }

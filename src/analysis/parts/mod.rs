@@ -12,12 +12,16 @@
 //! When all bodies are asleep and none will meet another, no more groups will be joined. Each body has found its own
 //! period, so the period of the whole is never run through.
 
+mod arrivals;
 mod body;
 mod groups;
+mod pieces;
 mod region;
 mod regions;
 #[cfg(test)]
 mod tests;
 
+pub(super) use arrivals::arrivals;
+pub(super) use pieces::{come_from_infinity, pieces, small_ships, strays};
 pub(super) use region::Region;
 pub(super) use regions::Regions;

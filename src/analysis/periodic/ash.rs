@@ -65,12 +65,12 @@ impl Ash {
     }
 
     /// The pattern at a generation from `from` on. The parts must be in place.
-    pub fn at(&self, universe: &mut Universe, generation: &BigUint) -> Result<Pattern, Stopped> {
+    pub fn at(&self, universe: &mut Universe, generation: &BigInt) -> Result<Pattern, Stopped> {
         let (rule, mut by_velocity) = (universe.rule().clone(), BTreeMap::<_, Vec<CellList>>::new());
         for part in &self.parts {
             // Parts of one velocity stay near each other. Their common move is left for the whole tree to make.
             let (unit, step) = part.moved.in_lowest_terms(part.period);
-            let phase = (generation % part.period).to_i64().expect("it is below the period");
+            let phase = generation.mod_floor(&part.period.into()).to_i64().expect("it is below the period");
             let cells = universe.with_room(|budget| part.at(phase, &rule, budget))?;
             by_velocity
                 .entry((unit, step))
@@ -80,7 +80,7 @@ impl Ash {
         let mut pieces = Vec::new();
         for ((unit, step), parts) in by_velocity {
             let (steps, cells) =
-                (BigInt::from(generation / step), CellList::union(&parts, universe.budget())?);
+                (generation.div_floor(&step.into()), CellList::union(&parts, universe.budget())?);
             pieces.push(to_pattern(universe, &cells)?.offset(&steps * unit.x, &steps * unit.y));
         }
         // By then, parts of different velocities are further apart than machine words reach.

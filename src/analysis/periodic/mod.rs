@@ -5,6 +5,7 @@ mod box_index;
 mod meetings;
 mod moving_box;
 mod part;
+mod phases;
 #[cfg(test)]
 mod tests;
 
@@ -13,3 +14,4 @@ pub(super) use box_index::BoxIndex;
 pub(super) use meetings::{Meetings, MovingPart};
 pub(super) use moving_box::MovingBox;
 pub(super) use part::{Periodic, afford, range, union_at};
+pub(super) use phases::Phases;

@@ -6,7 +6,7 @@ use crate::analysis::reason::Reason;
 use crate::budget::{Budget, Reservation, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{Area, Bitmap, CellList, Pattern, Point, Rule};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::sync::Arc;
 use std::time::Duration;
@@ -122,6 +122,25 @@ impl Periodic {
             phase = next;
         }
         Ok(survey)
+    }
+
+    /// The number of a ship's lane, unless it is oblique. `origin` is where the origin of its coordinates is in its file.
+    pub fn lane(&self, universe: &mut Universe, origin: &[BigInt; 2]) -> Result<Option<BigInt>, Stopped> {
+        let across = match self.moved.axes() {
+            [_, 0] => Point { x: 0, y: 1 },
+            [0, _] => Point { x: 1, y: 0 },
+            [x, y] if x.abs() == y.abs() => Point { x: 1, y: -x / y },
+            _ => return Ok(None),
+        };
+        let mut ends = [i64::MAX, i64::MIN];
+        self.survey(universe, |_, _, [phase, _]| {
+            ends = phase
+                .points()
+                .map(|cell| across.dot(cell))
+                .fold(ends, |[least, most], at| [least.min(at), most.max(at)]);
+            Ok(())
+        })?;
+        Ok(Some(&origin[0] * across.x + &origin[1] * across.y + (ends[0] + ends[1]).div_euclid(2)))
     }
 
     /// The cells `generations` later, or earlier on the same course.

@@ -110,17 +110,6 @@ impl Run {
         self.state = jumped.state;
         if self.share.turn_left() == 0 {
             self.share.end_turn(to_f64(&self.state.generation) + jumped.generations_begun);
-            if std::env::var("TRACE").is_ok() {
-                eprintln!(
-                    "{:.2?} W {:.1}M g {:.0}+{:.1} S {:.1}M -> {:.1}M",
-                    universe.budget().now(),
-                    self.share.engine_work as f64 / 1e6,
-                    to_f64(&self.state.generation),
-                    jumped.generations_begun,
-                    self.share.search_work as f64 / 1e6,
-                    self.allowance(goal).unwrap_or(0) as f64 / 1e6
-                );
-            } // TRACE
         }
         Ok(())
     }
@@ -171,7 +160,8 @@ impl Run {
         }
         self.state = match (&*proof, proof.fate()) {
             (Proof::Ash(ash), _) if ash.is_in_place && *goal >= ash.from.unsigned_abs().into() => {
-                self.ahead = Some(Pattern { generation: goal.clone(), ..ash.at(universe, goal)? });
+                self.ahead =
+                    Some(Pattern { generation: goal.clone(), ..ash.at(universe, &goal.clone().into())? });
                 return Ok(true);
             }
             // Each bit of the count costs the formula a pass over all its levels, so Hashlife is quicker at great depth.

@@ -3,6 +3,7 @@
 mod check;
 mod cycle_skipper;
 mod far;
+mod rewind;
 mod session;
 mod share;
 mod simulation;
@@ -10,5 +11,6 @@ mod simulation;
 mod tests;
 
 pub use check::{Claim, Verdict, check};
+pub use rewind::{RewindError, rewind};
 pub use session::Session;
 pub use simulation::{Simulation, generations, run};

@@ -1,6 +1,7 @@
 //! Tells whether a few cells are a ship, by running them alone. No rule's ships are known in advance.
 
-use super::ship::{Phases, Ship};
+use super::ship::Ship;
+use crate::analysis::periodic::Phases;
 use crate::budget::Budget;
 use crate::engine::FixedGrid;
 use crate::pattern::{CellList, Point, Rule};
@@ -54,7 +55,7 @@ impl ShipDetector {
                 && let Some(moved) = shape.displacement_to(&self.grid.cells())
             {
                 return (moved != Point::ZERO)
-                    .then(|| Phases::of(shape, u64::MAX, &self.rule, &self.budget))?;
+                    .then(|| Phases::within(shape, u64::MAX, &self.rule, &self.budget).ok().flatten())?;
             }
         }
         None

@@ -16,8 +16,6 @@ const MAX_GENERATIONS: i64 = 1 << 16;
 const MAX_WORK: usize = 1 << 20;
 /// A pattern whose passes step more windows than this for each cell that it began with is most likely exploding.
 const MAX_WINDOWS_PER_CELL: usize = 2;
-/// Covers the fixed grids, the known ships and the phases of the rest.
-const MEMORY_BYTES: usize = 3 << 20;
 
 /// One thread's equipment for the small patterns of one rule.
 pub(crate) struct SoupRunner {
@@ -31,13 +29,17 @@ pub(crate) struct SoupRunner {
 }
 
 impl SoupRunner {
+    /// Covers the fixed grids, the known ships and the phases of the rest.
+    pub const MEMORY_BYTES: usize = 3 << 20;
+
     /// `None` if the rule or the limits need the general search. A caller who names an engine gets that engine.
     pub fn new(rule: &Rule, budget: &Budget) -> Option<Self> {
         let limits = budget.given();
         if !rule.is_local() || limits.engine.is_some() {
             return None;
         }
-        let (_memory, grid) = (budget.reserve(MEMORY_BYTES).ok()?, FixedGrid::new(rule, &Tuning::default()));
+        let (_memory, grid) =
+            (budget.reserve(Self::MEMORY_BYTES).ok()?, FixedGrid::new(rule, &Tuning::default()));
         Some(Self {
             soup: Soup::new(grid.clone()),
             detector: ShipDetector::new(grid, rule, budget),

@@ -1,28 +1,8 @@
-//! Ships whose phases are all listed.
+//! A ship in its place, which shares its phases with others of its kind.
 
-use crate::analysis::periodic::{MovingBox, Periodic};
-use crate::budget::Budget;
-use crate::pattern::{Area, CellList, Point, Rule};
+use crate::analysis::periodic::{MovingBox, Periodic, Phases};
+use crate::pattern::{Area, CellList, Point};
 use std::sync::Arc;
-
-/// All the phases of one least period.
-pub(super) struct Phases {
-    pub all: Vec<CellList>,
-    /// The box of all the phases.
-    swept: Area,
-    moved: Point,
-}
-
-impl Phases {
-    /// `None` unless `cells` come back within `most` generations.
-    pub fn of(cells: &CellList, most: u64, rule: &Rule, budget: &Budget) -> Option<Self> {
-        let mut all = Vec::new();
-        let ship =
-            Periodic::within(cells, most, rule, budget, |phase| all.push(phase.list(budget))).ok()??;
-        let all: Vec<CellList> = all.into_iter().collect::<Result<_, _>>().ok()?;
-        Some(Self { swept: all.iter().map(CellList::area).reduce(Area::united)?, all, moved: ship.moved })
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Ship {
@@ -46,7 +26,7 @@ impl Ship {
 
     /// A box around the ship at `generation`.
     pub fn area_at(&self, generation: i64) -> Area {
-        self.phases.swept.moved(self.locate(generation).1)
+        self.phases.area.moved(self.locate(generation).1)
     }
 
     /// The moving box that has `generation` as its time 0.

@@ -49,6 +49,24 @@ pub struct Conditions {
     /// The generations until it settles, or a range; 0 leaves out what only turns into a ship or an oscillator
     #[arg(long, value_name = "RANGE", value_parser = span)]
     lifespan: Option<Span>,
+    /// Guns with a stream whose ships are so many generations apart, or a range
+    #[arg(long, value_name = "RANGE", value_parser = span)]
+    spacing: Option<Span>,
+    /// Circuits with this repeat time, or a range
+    #[arg(long, value_name = "RANGE", value_parser = span)]
+    repeat_time: Option<Span>,
+    /// Circuits that turn a ship by so many degrees, such as 90 or 180
+    #[arg(long, value_name = "DEGREES", value_parser = span)]
+    turn: Option<Span>,
+    /// Reflectors that keep a glider's colour, or change it
+    #[arg(long, visible_alias = "color", value_parser = ["preserving", "changing"])]
+    colour: Option<String>,
+    /// Syntheses whose final product is this still life, oscillator or spaceship
+    #[arg(long, value_name = "PATTERN")]
+    makes: Option<PathBuf>,
+    /// Complete syntheses that take so many gliders, or a range
+    #[arg(long, value_name = "RANGE", value_parser = span)]
+    cost: Option<Span>,
     /// The folder or archive that it came from
     #[arg(long, value_name = "PATH")]
     under: Option<PathBuf>,
@@ -133,6 +151,16 @@ impl Conditions {
         Ok(Remains { rule: pattern.rule().to_string(), census: census.ok_or(Failure::of_file(path, cause))? })
     }
 
+    /// The rule and the apgcode of `--makes`.
+    fn product(&self, library_path: &Path, path: &Path) -> Result<(String, String), Failure> {
+        let (pattern, identity) = self.identify(library_path, path)?;
+        let apgcode = identity
+            .apgcode
+            .or(identity.linear_code)
+            .ok_or(Failure::of_file(path, "--makes takes an object that has an apgcode"))?;
+        Ok((pattern.rule().to_string(), apgcode))
+    }
+
     /// The rule and the needle of `--contains`.
     fn needle(&self, library_path: &Path, path: &Path) -> Result<(String, Needle), Failure> {
         let (pattern, identity) = self.identify(library_path, path)?;
@@ -209,7 +237,23 @@ impl Conditions {
     /// The entries that match, and the status `Undecided` if others may match too.
     pub(super) fn select(&self, path: &Path) -> Result<(Library, Vec<i64>, Status), CommandError> {
         let library = Library::open(path)?;
+        let ranges = [
+            ("circuit.repeat_time", &self.repeat_time),
+            ("circuit.turn", &self.turn),
+            ("synthesis.gliders", &self.cost),
+        ];
+        let (rule, product) =
+            self.makes.as_ref().map(|object| self.product(path, object)).transpose()?.unzip();
+        let texts = [
+            ("circuit.colour", self.colour.clone()),
+            ("rule", rule),
+            ("synthesis.product", product),
+            ("synthesis.given", self.cost.as_ref().map(|_| "[]".into())),
+        ];
         let filter = Filter {
+            ranges: ranges.into_iter().filter_map(|(path, span)| Some((path, span.clone()?))).collect(),
+            texts: texts.into_iter().filter_map(|(path, text)| Some((path, text?))).collect(),
+            spacing: self.spacing.clone(),
             text: self.text.clone(),
             fates: self.fate.iter().map(FateKind::to_string).collect(),
             period: self.period.clone().unwrap_or_default(),

@@ -2,23 +2,25 @@
 
 use super::error::CommandError;
 use crate::Limits;
+use crate::budget::Budget;
 use crate::cli::options::{MemoryOption, Timeout, shard, thread_count, timeout};
 use crate::cli::outcome::{Failure, Status};
 use crate::cli::rules::{RuleText, StateOptions};
-use crate::cli::{console, meter, signals};
+use crate::cli::{console, input, meter, signals};
 use crate::library::Library;
 use crate::library::import::{self, Event};
 use crate::library::sources::{Selection, Shard};
 use crate::report::json_line;
 use clap::Args;
 use serde_json::json;
+use std::io;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Options {
-    /// Pattern files, folders and zip archives
+    /// Pattern files, folders and zip archives, or `-` for pasted text
     #[arg(value_name = "PATH", required_unless_present = "builtin")]
     paths: Vec<PathBuf>,
     /// Import the built-in patterns
@@ -84,18 +86,21 @@ fn conclude(command: &str, unfinished: u64) -> Status {
     Status::Done
 }
 
+/// The time for each pattern is no limit on a user who is still pasting.
+fn pasted(pipe: &Path, effort: &Effort) -> Result<Vec<u8>, Failure> {
+    let budget = &Budget::new(&effort.memory.limits(Timeout(None)));
+    let mut text = budget.buffer();
+    let copied = input::open(pipe, budget).and_then(|mut pipe| io::copy(&mut pipe, &mut text));
+    copied.map_err(|error| Failure::of_write(pipe, error))?;
+    Ok(text.bytes)
+}
+
 pub(super) fn import(path: &Path, options: &Options, json: bool) -> Result<Status, CommandError> {
-    let absolute = |given: &PathBuf| {
-        given.canonicalize().map_err(|error| match given == "-" {
-            true => Failure::bad_input(
-                "an entry is known by its file, so save the pipe in a file and import that",
-            ),
-            false => Failure::of_file(given, error),
-        })
-    };
-    let roots = options.paths.iter().map(absolute).collect::<Result<_, _>>()?;
+    let (pipes, files): (Vec<_>, Vec<_>) = options.paths.iter().partition(|given| *given == "-");
+    let absolute = |given: &PathBuf| given.canonicalize().map_err(|error| Failure::of_file(given, error));
     let selection = Selection {
-        roots,
+        roots: files.into_iter().map(absolute).collect::<Result<_, _>>()?,
+        pasted: pipes.first().map(|pipe| pasted(pipe, &options.effort)).transpose()?,
         builtin: options.builtin,
         library: path.into(),
         shard: options.shard,

@@ -1,6 +1,6 @@
 //! `animate`, and `board --animate`: from the flags to a plan, which is played or recorded.
 
-use super::plan::{Plan, course_of};
+use super::plan::{Plan, course_of, filled};
 use super::scene::Subject;
 use super::size::pixels_parser;
 use super::{ash, player, recording};
@@ -28,9 +28,12 @@ const PRESETS: [(&str, u32, u64); 8] = [
     ("glider", 40, 100),
     ("gosper-glider-gun", 40, 50),
 ];
+const FILM_SIZE: u32 = 480;
 const DEFAULT_DELAY_MS: u64 = 100;
 /// For a recording of what does not repeat.
 const DEFAULT_FRAMES: u8 = 100;
+/// A gun is recorded with this many cells of its streams.
+const GUN_MARGIN: u32 = 12;
 /// The ash gets a margin of one cell, or of about one in this many.
 const ASH_PARTS: u32 = 64;
 /// The time for `--ash`, unless `--timeout` is given.
@@ -76,7 +79,7 @@ pub struct Showing {
     #[arg(long, short, value_name = "FILE.gif")]
     output: Option<PathBuf>,
     /// Fit the GIF's longer side into about this many pixels
-    #[arg(long, value_name = "PIXELS", value_parser = pixels_parser(), default_value_t = 480)]
+    #[arg(long, value_name = "PIXELS", value_parser = pixels_parser(), default_value_t = FILM_SIZE)]
     size: u32,
 }
 
@@ -162,10 +165,26 @@ pub fn animate(options: &Options, json: bool) -> Outcome {
     let pattern = input::load(&options.pattern, &options.engine, &budget)?;
     let ash = options.ash.then(|| options.frame_ash(&pattern, &budget)).transpose()?;
     let (side, delay) = preset(&options.pattern).unzip();
+    let chosen_window = match &options.side {
+        Some(side) => Some(square(side, &pattern.bounds().unwrap_or_default())),
+        None => side.map(|side| square(&side, &Bounds::default())),
+    };
     let limits = options.engine.metered(&budget, Meter::for_check());
     let wants_period = options.gens.is_none() && !showing.is_live();
     let found = (wants_period || options.follow).then(|| course_of(&pattern, &limits, 10)).flatten();
-    let period = found.as_ref().filter(|found| wants_period && found.1).map(|found| &found.0.period);
+    let is_plain = wants_period && ash.is_none() && !options.follow;
+    let looping = found.as_ref().filter(|found| is_plain && !found.1).and_then(|found| {
+        let window = chosen_window.clone().or_else(|| {
+            Some(Viewport::fit(&pattern.bounds()?, [u32::MAX / 2; 2]).padded(GUN_MARGIN).window())
+        })?;
+        Some((filled(&pattern, &found.0, &window, &limits)?, window))
+    });
+    let period = found
+        .as_ref()
+        .filter(|found| wants_period && found.1 || looping.is_some())
+        .map(|found| &found.0.period);
+    let (pattern, window) =
+        looping.map_or((pattern, chosen_window), |(pattern, window)| (pattern, Some(window)));
 
     let mut plan = showing.plan(
         Subject::Pattern(pattern.clone()),
@@ -178,10 +197,7 @@ pub fn animate(options: &Options, json: bool) -> Outcome {
         plan.end =
             Some(period.map_or(&plan.step * DEFAULT_FRAMES, |period| period.lcm(&plan.step)) - &plan.step);
     }
-    plan.window = match &options.side {
-        Some(side) => Some(square(side, &pattern.bounds().unwrap_or_default())),
-        None => side.map(|side| square(&side, &Bounds::default())),
-    };
+    plan.window = window;
     if let Some((bounds, end)) = ash {
         plan.window = bounds.map(|bounds| Viewport::fit(&bounds, [ASH_PARTS; 2]).padded(1).window());
         // A pattern that is ash already keeps its one period.
@@ -193,4 +209,21 @@ pub fn animate(options: &Options, json: bool) -> Outcome {
     }
     plan.course = found.map(|found| found.0).filter(|_| is_followed);
     showing.show(plan)
+}
+
+/// Shows generations 0 to `end` in the box of the first, or records them in `film`.
+pub fn play_once(pattern: Pattern, end: BigUint, film: Option<&Path>, budget: &Budget) -> Outcome {
+    const DELAY_MS: u64 = 40;
+    let showing = Showing {
+        step: 1u8.into(),
+        delay: None,
+        braille: false,
+        output: film.map(Into::into),
+        size: FILM_SIZE,
+    };
+    let window = pattern.bounds().map(|bounds| Viewport::fit(&bounds, [u32::MAX / 2; 2]).padded(8).window());
+    showing.show(Plan {
+        window,
+        ..showing.plan(Subject::Pattern(pattern), budget.limits(), Some(end), DELAY_MS)
+    })
 }

@@ -1,7 +1,8 @@
 //! What an animation is to show, whether it is played or recorded.
 
 use super::scene::{Motion, Subject};
-use crate::{BigUint, Bounds, Fate, Limits, Pattern, find_fate};
+use crate::budget::Budget;
+use crate::{BigUint, Bounds, Fate, Limits, Pattern, find_fate, run};
 use num_traits::Zero;
 use std::time::Duration;
 
@@ -22,9 +23,22 @@ pub(super) fn course_of(pattern: &Pattern, limits: &Limits, seconds: u64) -> Opt
         Fate::Cycle(cycle) => {
             Some((Motion { moved: [cycle.dx, cycle.dy], period: cycle.period }, cycle.start.is_zero()))
         }
-        Fate::Emits(engine) => {
-            Some((Motion { moved: [engine.dx, engine.dy], period: engine.period }, false))
-        }
+        Fate::Emits(engine) => Some((Motion { moved: [engine.dx, engine.dy], period: engine.period }, false)),
         _ => None,
     }
+}
+
+/// A gun after so many periods that its streams fill `window`, which then repeats.
+pub(super) fn filled(gun: &Pattern, course: &Motion, window: &Bounds, limits: &Limits) -> Option<Pattern> {
+    const MAX_PERIODS: usize = 256;
+    let budget = &Budget::new(limits);
+    let mut now = course.moved.iter().all(Zero::is_zero).then(|| gun.clone())?;
+    for _ in 0..MAX_PERIODS {
+        let next = run(&now, &course.period, limits).ok()?;
+        if now.inside(window, budget).ok()? == next.inside(window, budget).ok()? {
+            return Some(now);
+        }
+        now = next;
+    }
+    None
 }

@@ -6,14 +6,15 @@ use super::scene::{figure, signed_figure};
 use super::size::{Scale, pixels_parser};
 use crate::cli::library::Names;
 use crate::cli::meter::Meter;
-use crate::cli::options::{EngineOptions, PATTERN_HELP, Timeout, timeout, window};
+use crate::cli::options::{EngineOptions, PATTERN_HELP, Timeout, signed_count, timeout, window};
 use crate::cli::outcome::{Failure, Outcome, Status};
 use crate::cli::{console, input, output, signals, splitting};
 use crate::picture::{Labels, Picture, Viewport};
 use crate::report::parts::fate_in_words;
 use crate::report::sample::write_view;
-use crate::{BigUint, Bounds, Budget, Limits, Part, Pattern, Split, objects, parse_count};
+use crate::{Bounds, Budget, Limits, Part, Pattern, Split, objects};
 use clap::Args;
+use num_bigint::BigInt;
 use num_traits::Zero;
 use std::path::PathBuf;
 
@@ -25,8 +26,8 @@ pub struct Options {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Run this many generations first [default: 0, or the lifespan with --ash]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    gens: Option<BigUint>,
+    #[arg(long, value_name = "N", value_parser = signed_count)]
+    gens: Option<BigInt>,
     /// Fit the longer side into about this many pixels
     #[arg(long, value_name = "PIXELS", value_parser = pixels_parser(), default_value_t = 800)]
     size: u32,
@@ -65,7 +66,7 @@ impl Options {
             splitting::vet(&self.pattern, &given)?;
         }
         let generations = match &self.gens {
-            None if self.ash => splitting::lifespan(&self.pattern, &given, &self.searching(budget))?,
+            None if self.ash => splitting::lifespan(&self.pattern, &given, &self.searching(budget))?.into(),
             generations => generations.clone().unwrap_or_default(),
         };
         if generations.is_zero() {

@@ -6,7 +6,7 @@ use super::kernel::instruction_sets;
 use super::*;
 use crate::budget::{Budget, Clock, Engine, Limits, Stopped};
 use crate::naive::{self, Cells, seeded};
-use crate::pattern::{Pattern, Rule};
+use crate::pattern::{Pattern, Rule, RuleSpace};
 use num_bigint::{BigInt, BigUint};
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -160,6 +160,26 @@ proptest! {
                 let found = walk(&naive::pattern(&soup, &Rule::LIFE), &steps, &with(engine, threads), tuning);
                 prop_assert_eq!(&found, &expected, "{} threads", threads);
             }
+        }
+    }
+}
+
+#[test]
+fn each_letter_alone_changes_a_rule_on_every_instruction_set() {
+    let shape = |cells: i64| {
+        (0..9)
+            .filter(move |bit| cells >> bit & 1 == 1)
+            .map(move |bit| (cells % 32 * 5 + bit % 3, cells / 32 * 5 + bit / 3))
+    };
+    let (all, life) = (Cells::from_iter((0..512).flat_map(shape)), RuleSpace::set_of(&Rule::LIFE).unwrap());
+    for rule in (1..102).map(|letter| RuleSpace::rule_of(life ^ 1 << letter)) {
+        let expected = [naive::step(&all, &rule)];
+        for (name, instructions) in instruction_sets() {
+            let tuning = Tuning { instructions, ..Tuning::default() };
+            assert!(
+                walk(&naive::pattern(&all, &rule), &[1], &with(Some(Engine::Tiles), 1), tuning) == expected,
+                "{rule} {name}"
+            );
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Generations, History and Super against the naive model, on every engine and every grid.
 
+use crate::engine::kernel::instruction_sets;
+use crate::engine::{Purpose, Tuning, Universe};
 use crate::naive::states::{self, States, base, cells, read, rle, soup, wrapped};
 use crate::naive::{self, seeded};
 use crate::pattern::Pattern;
-use crate::{Engine, Limits, run};
+use crate::{Budget, Engine, Limits, run};
 use proptest::prelude::*;
 
 fn engine() -> impl Strategy<Value = Engine> {
@@ -30,8 +32,13 @@ proptest! {
         let (soup, rule) = (wrapped(&soup, grid), format!("{}/{}/{count}{}", base.survival, base.birth, base.suffix));
         let next = |state, neighbours: &[u8]| base.next_in_generations(count, state, neighbours);
         let expected = (0..generations).fold(soup.clone(), |cells, _| states::step(&cells, grid, base.ways, next));
-        let found = later(&read(&rle(&soup, &rule, grid, ""), false), generations, engine);
-        prop_assert_eq!((found.population(), cells(&found)), (expected.len().into(), expected));
+        let (pattern, budget) = (read(&rle(&soup, &rule, grid, ""), false), Budget::new(&Limits::default().with_engine(engine)));
+        for (name, instructions) in instruction_sets() {
+            let (mut universe, state) = Universe::of(&pattern, Purpose::Run, &budget, Tuning { instructions, ..Tuning::default() }).unwrap();
+            let state = universe.advance(&state, &generations.into()).unwrap();
+            let found = universe.snapshot(&state).unwrap();
+            prop_assert_eq!((found.population(), &cells(&found)), (expected.len().into(), &expected), "{}", name);
+        }
     }
 }
 

@@ -69,6 +69,7 @@ impl RuleSpace {
     }
 
     /// The name of each transition, in the order of their bits.
+    #[cfg(feature = "python")]
     pub fn names() -> impl Iterator<Item = &'static str> {
         TRANSITIONS.iter().map(|(name, _)| &**name)
     }

@@ -9,8 +9,8 @@
 
 from typing import Final
 
-from ._native import Pattern, identify_all, soups
-from .results import Fate, Haul, Identity, Match, Part
+from ._native import Pattern, Rule, identify_all, rule_range, search_rules, soups
+from .results import Circuit, Fate, Find, Haul, Identity, Match, Part, Step, Synthesis
 
 ORIENTATIONS: Final = (
     "identity",
@@ -24,4 +24,21 @@ ORIENTATIONS: Final = (
 )
 """The names that `Pattern.transform` takes."""
 
-__all__ = ["ORIENTATIONS", "Fate", "Haul", "Identity", "Match", "Part", "Pattern", "identify_all", "soups"]
+__all__ = [
+    "ORIENTATIONS",
+    "Circuit",
+    "Fate",
+    "Find",
+    "Haul",
+    "Identity",
+    "Match",
+    "Part",
+    "Pattern",
+    "Rule",
+    "Step",
+    "Synthesis",
+    "identify_all",
+    "rule_range",
+    "search_rules",
+    "soups",
+]

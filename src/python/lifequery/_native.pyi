@@ -5,9 +5,9 @@ from typing import SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .results import Fate, Haul, Identity, Match, Part
+from .results import Circuit, Fate, Find, Haul, Identity, Match, Part, Synthesis
 
-__all__ = ["Pattern", "identify_all", "soups"]
+__all__ = ["Pattern", "Rule", "identify_all", "rule_range", "search_rules", "soups"]
 
 _Path: TypeAlias = str | PathLike[str]
 
@@ -89,6 +89,11 @@ class Pattern:
         timeout: float | None = 60.0,
         memory: int | str | None = None,
     ) -> Iterator[Match]: ...
+    def circuits(
+        self, input: Pattern | None = None, *, timeout: float | None = 60.0, memory: int | str | None = None
+    ) -> list[Circuit]: ...
+    def synthesis(self, *, timeout: float | None = 60.0, memory: int | str | None = None) -> Synthesis: ...
+    def infobox(self, *, timeout: float | None = 60.0, memory: int | str | None = None) -> str: ...
     def __getitem__(self, generations: SupportsIndex, /) -> Pattern: ...
     def __or__(self, other: Pattern, /) -> Pattern: ...
     def __and__(self, other: Pattern, /) -> Pattern: ...

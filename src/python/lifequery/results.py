@@ -118,6 +118,7 @@ class Identity(Fate):
     linear_code: str | None
     input: dict[str, Any] | None
     apparatus: dict[str, int] | None
+    circuit: dict[str, Any] | None
     growth_per_period: float | None
     growth_exponent_estimate: float | None
     left_out: list[str]
@@ -174,3 +175,53 @@ class Find(Result):
     rule_min: str | None
     rule_max: str | None
     free_transitions: int | None
+
+
+class Circuit(Result):
+    """The figures of a reflector, an eater or a conduit with one input."""
+
+    period: int
+    inputs_per_cycle: int
+    repeat_time: int | None
+    overclock: list[int]
+    repeat_time_glider_eaten: int | None
+    turn: int | None
+    colour: str | None
+    name: str | None
+    offset: list[int] | None
+    input: dict[str, Any]
+    outputs: list[dict[str, Any]]
+    population: int
+    width: int
+    height: int
+
+
+class Step(Result):
+    """One step of a synthesis. Its ships are in their order of arrival."""
+
+    step: int
+    x: int
+    y: int
+    ships: list[dict[str, Any]]
+    target: str | None
+    targets: dict[str, int]
+    fate: str
+    product: str | None
+    clean: bool
+    census: dict[str, int]
+    from_infinity: bool
+    slow: bool
+    generations: int | None
+
+
+class Synthesis(Result):
+    """The steps of a sheet. `recipe` has the numbers of those that make `product` from `gliders` and all that is `given`."""
+
+    steps: list[Step]
+    step_count: int
+    product: str | None
+    name: str | None
+    gliders: int | None
+    given: list[str]
+    recipe: list[int]
+    stray_cells: int

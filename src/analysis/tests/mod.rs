@@ -1,5 +1,7 @@
 //! Each answer against its definition in the set model.
 
+mod states;
+
 use super::cycles::EdgeStrip;
 use super::*;
 use crate::budget::{Budget, Limits, Stopped};
