@@ -97,7 +97,7 @@ enum Command {
     #[command(after_help = "Example: lifequery circuit snark")]
     Circuit(circuit::Options),
     /// List the steps of a sheet of glider syntheses or of a salvo, and their cost
-    #[command(after_help = "Example: lifequery synthesis 'bo8bobo$2bo7b2o$3o8bo!'")]
+    #[command(after_help = "Example: lifequery synthesis snark")]
     Synthesis(synthesis::Options),
     /// Test a claim about one generation, without a search
     #[command(after_help = "Example: lifequery check glider --glide 4 --max 1 --least")]

@@ -122,7 +122,7 @@ impl CircuitLine {
         ));
         rows.extend(
             self.repeat_time_glider_eaten
-                .map(|time| ("", format!("{time} with an eater 1 for the output's first glider"))),
+                .map(|time| ("", format!("{time} if the output's first glider is eaten"))),
         );
         let overclock = Vec::from_iter(self.overclock.iter().map(i64::to_string));
         rows.extend((!overclock.is_empty()).then(|| ("overclock", overclock.join(", "))));

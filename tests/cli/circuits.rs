@@ -69,18 +69,17 @@ fn the_library_is_searched_by_what_circuits_and_syntheses_do() {
     for stored in ["1 stored", "0 stored"] {
         assert!(
             sandbox
-                .shell("echo 'bo$2bo$3o2$4b3o$4bo$5bo!' | lifequery library import -")
+                .shell("echo 'bo8bobo$2bo7b2o$3o8bo!' | lifequery library import -")
                 .out
                 .starts_with(stored)
         );
     }
     sandbox.output("library remove --missing");
-    let product = sandbox.output("convert bo$2bo$3o2$4b3o$4bo$5bo! apgcode");
     let cases = [
         ("--repeat-time ..50 --turn 90 --colour preserving", "snark.rle"),
         ("--repeat-time 69", "f117.rle"),
         ("--spacing 30", "gosper-glider-gun.rle"),
-        (&format!("--makes {} --cost ..2", product.trim()), "pasted:"),
+        ("--makes xs8_6996 --cost ..2", "pasted:"),
     ];
     for (conditions, file) in cases {
         let found = sandbox.output(&format!("library search {conditions} --json"));

@@ -58,7 +58,7 @@ fn searches_find_by_each_condition() {
         ("--speed 2c/4o --fate spaceship --sort population --limit 2", "lwss.rle mwss.rle"),
         ("--speed c/2d", ""),
         ("--population ..3", "blinker.rle"),
-        ("--size 35.. --rule b3s23", "gosper-glider-gun.rle"),
+        ("--size 35.. --rule b3s23", "f117.rle gosper-glider-gun.rle"),
         ("--like xq4_153", "glider.rle ship.rle"),
         ("--like @acorn", "acorn.rle"),
         ("guy LITT", "ship.rle"),
@@ -110,7 +110,7 @@ fn entries_are_chosen_by_path_and_outlive_their_files_until_removed() {
         [("a/glider.rle", "3o!"), ("a/Glider.cells", "OO\nO."), ("ab/@x.rle", GLIDER), ("ab/x.rle", "o!")];
     files.iter().for_each(|(name, text)| sandbox.write(name, text));
     sandbox.zip("set.zip", &[("in/member.rle", GLIDER)]);
-    assert_eq!(sandbox.import(". --builtin --timeout 0.5"), [36, 0, 0, 0], "the library itself is not read");
+    assert_eq!(sandbox.import(". --builtin --timeout 0.5"), [39, 0, 0, 0], "the library itself is not read");
     assert_eq!(sandbox.output("period @glider.rle"), "period 2\n");
     assert_eq!(sandbox.lines("library show Glider")[0]["file"], "Glider.cells");
     assert_eq!(sandbox.lines("library show ./set.zip/in/member.rle")[0]["period"], 4);

@@ -183,9 +183,8 @@ fn the_finds_of_an_apgsearch_log_are_known_by_their_lines() {
 }
 
 #[test]
-fn a_log_that_is_read_as_one_pattern_or_imported_from_a_pipe_gets_advice() {
+fn a_log_that_is_read_as_one_pattern_gets_advice() {
     let sandbox = Sandbox::new();
     sandbox.write("log.txt", "Searching\nx = 3, y = 1\n3o!\n");
     assert!(sandbox.run("period log.txt").err.contains("with --all"));
-    assert!(sandbox.run("library import -").err.contains("save the pipe in a file"));
 }

@@ -50,10 +50,12 @@ fn an_interrupted_search_gives_the_result_of_its_first_soups() {
 }
 
 #[test]
-fn a_timeout_ends_an_explosive_soup_without_counting_it() {
-    let ended =
-        Sandbox::new().run("soups --seed k_ --count 5 --rule B2/S --max-gens 1e9 --timeout 0.1 --json");
-    assert_eq!((ended.status, soups_in(&ended.out)), (3, 0));
+fn a_soup_that_explodes_is_undecided_and_has_an_estimate() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.output("soups --seed k_ --count 5 --rule B2/S");
+    assert!(report.contains("5 undecided") && report.matches("(an estimate)").count() == 5, "{report}");
+    let ended = sandbox.run("soups --seed k_ --count 1e9 --rule B2/S --timeout 0.1 --json");
+    assert_eq!((ended.status, ended.out.matches("\"k_").count() as u64), (3, 2 * soups_in(&ended.out)));
 }
 
 #[test]
@@ -79,7 +81,7 @@ fn a_file_is_searched_past_the_patterns_that_do_not_fit() {
     let ended = sandbox.run("soups --from =some.rle --csv rows.csv");
     assert_eq!((ended.status, ended.err.matches("some.rle").count()), (2, 3), "{}", ended.err);
     assert!(ended.out.starts_with("2 patterns in B3/S23") && ended.out.contains("yl30_1_5_"));
-    assert!(sandbox.read("rows.csv").ends_with("\n\"xp2_7\",\"blinker\",1,0.5,\"'=some.rle:3\"\n"));
+    assert!(sandbox.read("rows.csv").contains("\n\"xp2_7\",\"blinker\",1,0.5,\"'=some.rle:3\"\n\"yl30_1_5_"));
 }
 
 #[test]

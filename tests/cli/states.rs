@@ -37,10 +37,11 @@ fn a_table_is_found_beside_its_pattern_or_in_a_given_folder() {
 }
 
 #[test]
-fn only_a_format_of_two_states_is_refused() {
+fn many_states_have_parts_matches_maps_and_soups() {
     let sandbox = with_ring();
     assert_eq!(sandbox.run("run wires/ring.rle --gens 1 -o ring.cells").status, 2);
-    assert!(sandbox.output("objects wires/ring.rle").contains("oscillator"));
+    assert!(sandbox.run("objects wires/ring.rle").err.contains("a bounded grid"));
+    assert_eq!(sandbox.output("objects AB$AB8$BA$BA! --rule /2/3 --json").lines().count(), 2);
     assert_eq!(sandbox.output("find wires/ring.rle wires/ring.rle --json").lines().count(), 1);
     sandbox.output("render wires/ring.rle --period-map -o map.png");
     assert!(sandbox.output("soups --seed a --count 3 --rule 12/34/3").contains(" xq"));

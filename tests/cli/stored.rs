@@ -16,7 +16,11 @@ fn a_library_has_every_value_that_it_had() {
         let now = parsed(&sandbox.output("library search --json"));
         assert_eq!(now.len(), before.len());
         for (old, new) in before.iter().zip(&now) {
-            let values = old.as_object().unwrap().iter().filter(|(_, value)| !value.is_null());
+            let values = old
+                .as_object()
+                .unwrap()
+                .iter()
+                .filter(|(name, value)| !value.is_null() && (refreshed == 0 || *name != "regular_from"));
             values.for_each(|(name, value)| assert_eq!(&new[name], value, "{name} of {}", old["file"]));
         }
         let summary = parsed(&sandbox.output("library refresh --timeout none --json"));

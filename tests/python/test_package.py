@@ -297,3 +297,32 @@ time.sleep(0.1)
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")
+
+
+def test_circuits_syntheses_and_the_past():
+    conduit = lq.Pattern.builtin("f117")
+    [circuit] = conduit.circuits()
+    assert (circuit.name, circuit.offset, circuit.repeat_time) == ("F117", [40, -6], 69)
+    assert conduit.infobox().startswith("{{Conduit")
+    pair = lq.Pattern("bo8bobo$2bo7b2o$3o8bo!")
+    sheet = pair[-(10**20)][10**20 - 8].synthesis()
+    assert (sheet.name, sheet.gliders, [ship["arrives"] for ship in sheet.steps[0].ships]) == ("pond", 2, [20, 20])
+    with pytest.raises(ValueError, match="no natural past"):
+        lq.Pattern("b2o$2o$bo!")[-1]
+    with pytest.raises(ValueError, match="no circuit"):
+        lq.Pattern("b2o$2o$bo!").circuits()
+
+
+def test_each_find_of_a_search_of_rules_is_in_its_range_and_has_its_period():
+    seed = lq.Pattern("2bo2$obo!", rule="B2cei3a/S02i3i")
+    least, greatest = lq.rule_range(seed, 2)
+    finds = lq.search_rules(seed, 500, match=2, max_gens=50) + lq.search_rules(seed, None, match=2, max_gens=4, max_population=7)
+    assert len(finds) > 5
+    for find in finds:
+        assert lq.Rule(find.rule).is_between(least, greatest)
+        assert lq.Pattern(find.rle, rule=find.rule).fate().period == find.period
+
+
+def test_states_are_taken_from_cells_and_have_a_census():
+    ship = lq.Pattern.from_cells([(x, y, 3 - x) for x in range(3) for y in range(2)], rule="345/2/4")
+    assert ship.identify().census == {"xq1_11_66_22": 1}

@@ -36,7 +36,7 @@ pub(crate) struct Circuit {
     /// `None` if there is no spacing from which all work.
     pub repeat_time: Option<i64>,
     pub overclock: Vec<i64>,
-    /// The repeat time with an eater 1 in the path of the output Herschel's first glider, if that is less.
+    /// The repeat time if each output Herschel's first glider is taken out, where that is less.
     pub repeat_time_glider_eaten: Option<i64>,
     /// The population, width and height of the circuit without its signals.
     pub apparatus: [u64; 3],

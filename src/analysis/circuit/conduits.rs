@@ -54,21 +54,14 @@ impl Herschel {
 }
 
 impl Layout {
+    /// This circuit with an F117 at each of `inputs`, and with its generation `from` as 0. `None` if they affect each other.
     pub fn with_f117s(
         &self,
         inputs: impl Iterator<Item = Herschel>,
         from: i64,
         budget: &Budget,
     ) -> Result<Option<Self>, Stopped> {
-        self.with(
-            &CellList::union(&Vec::from_iter(inputs.map(|input| input.place(F117))), budget)?,
-            from,
-            budget,
-        )
-    }
-
-    /// This circuit with more `still` cells, and with its generation `from` as 0. `None` if they affect each other.
-    pub fn with(&self, still: &CellList, from: i64, budget: &Budget) -> Result<Option<Self>, Stopped> {
+        let still = &CellList::union(&Vec::from_iter(inputs.map(|input| input.place(F117))), budget)?;
         let both = Phases::within(
             &self.catalysts.at(from).xor(still),
             self.catalysts.all.len() as u64,

@@ -35,11 +35,8 @@ pub(super) const INPUTS: [(&[[i64; 2]], i64); 2] = [(HERSCHEL, 0), (GREAT_GRANDP
 /// An output is removed after this many generations, when its first glider has formed.
 pub(super) const RUNS_ON: i64 = 22;
 const FIRST_GLIDER: &[[i64; 2]] = &[[-1, -2], [1, -2], [-1, -1], [0, -1], [0, 0]];
-/// The two ways in which an eater 1 can take that glider, as near as the Herschel allows.
-pub(super) const EATERS: [&[[i64; 2]]; 2] = [
-    &[[-8, 6], [-7, 4], [-7, 5], [-7, 6], [-6, 3], [-5, 3], [-5, 4]],
-    &[[-8, 6], [-8, 7], [-7, 6], [-6, 4], [-6, 6], [-5, 4], [-5, 5]],
-];
+/// Twenty generations later, that glider is where the nearest eater 1 could stand.
+pub(super) const EATEN_AFTER: i64 = RUNS_ON + 20;
 
 /// The place of a Herschel. As it stands in `HERSCHEL`, it heads east.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +79,12 @@ impl Herschel {
         let own = self.cells();
         let area = own.area();
         own.is_in(cells) && cells.iter().filter(|&&cell| area.has(cell)).count() == own.len()
+    }
+
+    /// Its first glider after `EATEN_AFTER` generations.
+    pub fn eaten_glider(self) -> CellList {
+        self.place(FIRST_GLIDER)
+            .moved(self.orientation.of_point(Point { x: -1, y: 1 }) * ((EATEN_AFTER - RUNS_ON) / 4))
     }
 
     /// What it has become alone after `RUNS_ON` generations, without its first glider.

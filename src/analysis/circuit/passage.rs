@@ -1,7 +1,7 @@
 //! Signals that go through a circuit one at a time, until it is restored.
 
 use super::error::CircuitError;
-use super::herschel::{Herschel, RUNS_ON};
+use super::herschel::{EATEN_AFTER, Herschel, RUNS_ON};
 use super::layout::{Input, Layout};
 use crate::analysis::census::split_objects;
 use crate::analysis::periodic::{Periodic, Phases};
@@ -37,6 +37,8 @@ pub(super) struct Sender {
     pub universe: Universe,
     pub grid: FixedGrid,
     runner: SoupRunner,
+    /// Whether the first glider of each output Herschel is taken out too.
+    pub eats_first_glider: bool,
 }
 
 impl Input {
@@ -62,6 +64,7 @@ impl Sender {
             runner: SoupRunner::new(rule, budget).ok_or(CircuitError::TooLarge)?,
             universe: Universe::new(rule, Purpose::Probe, budget, Tuning::default()),
             grid: FixedGrid::new(rule, &Tuning::default()),
+            eats_first_glider: false,
         })
     }
 
@@ -157,15 +160,21 @@ impl Sender {
             let near = ghosts.iter().filter(|ghost| !self.grid.is_clear(ghost.cells().area()));
             standing
                 .extend(near.filter(|ghost| ghost.is_among(&self.grid.cells())).map(|&ghost| (now, ghost)));
-            for (time, herschel) in standing.extract_if(.., |(time, _)| *time + RUNS_ON == now) {
-                let taken = herschel.body(budget)?;
+            for &(time, herschel) in &standing {
+                let taken = match now - time {
+                    RUNS_ON => herschel.body(budget)?,
+                    EATEN_AFTER => herschel.eaten_glider(),
+                    _ => continue,
+                };
                 if taken.is_in(&self.grid.cells()) {
                     self.grid.flip(&taken)?;
-                    passage.herschels.push((time, herschel));
+                    passage.herschels.extend((now == time + RUNS_ON).then_some((time, herschel)));
                     passage.removals.push((now, taken));
                     removed += 1;
                 }
             }
+            standing
+                .retain(|(time, _)| now < time + if self.eats_first_glider { EATEN_AFTER } else { RUNS_ON });
             if standing.is_empty() && removed > 0 {
                 passage.end = now;
                 return Ok(Some(self.grid.cells()));

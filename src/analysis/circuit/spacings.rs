@@ -1,16 +1,11 @@
-//! The spacings at which a circuit works: alone, behind an F117, and with an eater for its output's first glider.
+//! The spacings at which a circuit works: alone, behind an F117, and with its output's first glider eaten.
 
 use super::conduits::F117_REPEAT_TIME;
 use super::error::CircuitError;
-use super::herschel::{EATERS, Herschel};
 use super::layout::{Input, Layout};
 use super::passage::{Passage, Sender};
 use super::train::Train;
-use crate::pattern::Point;
 use num_integer::Integer;
-
-/// An eater is tried at so many places along the glider's path.
-const EATER_PLACES: i64 = 16;
 
 /// The repeat time, if there is one, and the smaller spacings that work.
 type Spacings = (Option<i64>, Vec<i64>);
@@ -49,31 +44,13 @@ pub(super) fn with_feed(
     Ok(if fed.0.zip(alone.0).is_some_and(|(fed, alone)| fed > least.max(alone)) { fed } else { alone })
 }
 
-/// The least repeat time below `usual` with an eater 1 for the first glider of `output`. Each of its two mirror images is put as
-/// near as the conduit allows.
+/// The repeat time if the first glider of each output Herschel is taken out.
 pub(super) fn with_glider_eaten(
     layout: &Layout,
     input: &Input,
-    output: Herschel,
-    usual: i64,
     sender: &mut Sender,
 ) -> Result<Option<i64>, CircuitError> {
-    let (budget, mut best) = (&sender.universe.budget().clone(), usual);
-    for eater in EATERS {
-        for distance in 0..EATER_PLACES {
-            let cells =
-                output.place(eater).moved(output.orientation.of_point(Point { x: -1, y: 1 }) * distance);
-            let Some(layout) = layout.with(&cells, 0, budget)? else { continue };
-            let Some(passages) = sender.restoring(&layout, input)? else { continue };
-            let train = Train::new(&layout.catalysts, input, &passages, sender)?;
-            let closer = best - layout.catalysts.period();
-            if closer > 0 && train.works(closer, &mut sender.grid, budget)? {
-                best = with_feed(&layout, input, spacings(&train, &passages, sender)?, sender)?
-                    .0
-                    .map_or(best, |time| time.min(best));
-            }
-            break;
-        }
-    }
-    Ok((best < usual).then_some(best))
+    let Some(passages) = sender.restoring(layout, input)? else { return Ok(None) };
+    let alone = spacings(&Train::new(&layout.catalysts, input, &passages, sender)?, &passages, sender)?;
+    Ok(with_feed(layout, input, alone, sender)?.0)
 }

@@ -72,7 +72,8 @@ fn with_any_glider(layout: &Layout, sender: &mut Sender) -> Result<Vec<Circuit>,
                 else {
                     continue;
                 };
-                let wait = arrival - arrival % layout.catalysts.period();
+                let outside = ship.clear_of(area, arrival, -1);
+                let wait = outside - outside.rem_euclid(layout.catalysts.period());
                 let input = Input::Ship(Phases::of(&ship.part_from(wait), rule, budget)?);
                 working.extend(sender.restoring(layout, &input)?.map(|passages| (input, passages)));
             }
@@ -113,10 +114,9 @@ fn measure(
     }
     outputs.sort_by_key(|output| (output.input, output.generation));
     let (repeat_time, overclock) = with_feed(layout, &source, spacings(&train, passages, sender)?, sender)?;
-    let repeat_time_glider_eaten = match outputs.iter().find_map(|output| output.herschel).zip(repeat_time) {
-        Some((output, usual)) => with_glider_eaten(layout, &source, output, usual, sender)?,
-        None => None,
-    };
+    sender.eats_first_glider = outputs.iter().any(|output| output.herschel.is_some());
+    let eaten = if sender.eats_first_glider { with_glider_eaten(layout, &source, sender)? } else { None };
+    sender.eats_first_glider = false;
     Ok(Circuit {
         period: layout.catalysts.period().unsigned_abs(),
         inputs_per_cycle: passages.len(),
@@ -124,7 +124,7 @@ fn measure(
         outputs,
         repeat_time,
         overclock,
-        repeat_time_glider_eaten,
+        repeat_time_glider_eaten: eaten.filter(|&time| repeat_time.is_none_or(|usual| time < usual)),
         apparatus: layout.catalysts.at(0).measures(),
         rule: sender.universe.rule().clone(),
         layout: layout.clone(),

@@ -7,6 +7,7 @@ use crate::analysis::proof::Proof;
 use crate::analysis::reason::Reason;
 use crate::analysis::search::Analysis;
 use crate::pattern::{Point, lcm_up_to};
+use disjoint::DisjointSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_rational::Ratio;
@@ -65,11 +66,7 @@ impl Motion {
     }
 
     /// How far the part reaches from generation `first` on, which is not before `from`.
-    pub fn reach(
-        &self,
-        Analysis { universe, origin, .. }: &mut Analysis,
-        first: i64,
-    ) -> Result<Reach, Reason> {
+    fn reach(&self, Analysis { universe, origin, .. }: &mut Analysis, first: i64) -> Result<Reach, Reason> {
         let along = |way: Point, cell: &Point| i128::from(way.dot(*cell));
         let paces =
             Point::WAYS.map(|way| self.moves.iter().map(|moved| along(way, moved)).max().unwrap_or(0));
@@ -90,17 +87,66 @@ impl Motion {
 }
 
 /// An octagon that always holds a part. Each side starts at an edge, and moves outward at a speed.
-pub(super) struct Reach {
+struct Reach {
     edges: [i128; 8],
     speeds: [Ratio<i128>; 8],
 }
 
 impl Reach {
     /// Whether the two stay more than 2 cells apart.
-    pub fn never_meets(&self, other: &Self) -> bool {
+    fn never_meets(&self, other: &Self) -> bool {
         Point::WAYS.iter().enumerate().any(|(way, normal)| {
             let (back, room) = ((way + 4) % 8, -2 * normal.dot(*normal));
             self.speeds[way] <= -other.speeds[back] && self.edges[way] + other.edges[back] < room.into()
         })
     }
+}
+
+/// Joins the `parts` that are not shown to stay apart from generation `first` on.
+pub(super) fn may_meet(parts: &mut [Analysis], first: i64) -> Result<DisjointSet, Reason> {
+    const MAX_LOOKS: usize = 1 << 12;
+    let motions = parts.iter_mut().map(Motion::of).collect::<Result<Vec<_>, _>>()?;
+    let regular = motions.iter().map(|motion| motion.from).fold(first, i64::max);
+    let reaches = motions
+        .iter()
+        .zip(&mut *parts)
+        .map(|(motion, part)| motion.reach(part, regular))
+        .collect::<Result<Vec<_>, _>>()?;
+    let (count, mut sets) = (parts.len(), DisjointSet::with_len(parts.len()));
+    let pairs = || (0..count).flat_map(|one| (0..one).map(move |other| [one, other]));
+    pairs()
+        .filter(|&[one, other]| !reaches[one].never_meets(&reaches[other]))
+        .for_each(|[one, other]| _ = sets.join(one, other));
+    // Until they are regular, they are looked at as often as light could close the gaps between them.
+    let (mut now, mut states) = (first, Vec::from_iter(parts.iter().map(|part| part.origin.clone())));
+    for _ in 0..MAX_LOOKS {
+        if now >= regular || sets.sets().len() < count {
+            return Ok(sets);
+        }
+        let mut edges = Vec::new();
+        for (Analysis { universe, .. }, state) in parts.iter_mut().zip(&mut states) {
+            *state = universe.advance(state, &(now.unsigned_abs() - &state.generation))?;
+            let (pattern, mut own) = (view(universe, state)?, [i64::MIN / 4; 8]);
+            for (edge, way) in own.iter_mut().zip(Point::WAYS) {
+                *edge = pattern
+                    .foremost(way, 1, universe.budget())?
+                    .first()
+                    .map_or(*edge, |cell| way.dot(cell.0));
+            }
+            universe.budget().spend(8 * count)?;
+            edges.push(own);
+        }
+        let mut safe = regular - now;
+        for [one, other] in pairs() {
+            let time_to_close = |(way, normal): (usize, &Point)| {
+                (-edges[one][way] - edges[other][(way + 4) % 8] - 1) / (2 * normal.dot(*normal)) - 1
+            };
+            match Point::WAYS.iter().enumerate().map(time_to_close).max() {
+                Some(time @ 1..) => safe = safe.min(time),
+                _ => _ = sets.join(one, other),
+            }
+        }
+        now += safe;
+    }
+    Err(Reason::Cap)
 }

@@ -1,6 +1,6 @@
 //! Follows the groups of a pattern until no more can be joined, and splits what has settled into objects.
 
-use super::reach::{Motion, Reach};
+use super::reach::{Motion, may_meet};
 use crate::analysis::cells::BYTES_PER_CELL;
 use crate::analysis::census::{Kind, name_in, split_objects};
 use crate::analysis::fate::{Cycle, Fate};
@@ -12,7 +12,6 @@ use crate::budget::{Budget, Limits, Reservation, Stopped};
 use crate::engine::Universe;
 use crate::pattern::{CellList, Pattern, Point};
 use ahash::AHashMap;
-use disjoint::DisjointSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -140,7 +139,7 @@ impl<'a> Splitter<'a> {
             // Other growth has no such bound. It is followed for a while, and then each group is asked for its own.
             let last = match &analysis.fate {
                 Fate::Emits(_) => Motion::of(&mut analysis)?.from,
-                Fate::Grows(_) => 1 << 12,
+                Fate::Grows(_) => 1 << 10,
                 _ => i64::MAX,
             };
             let fate = analysis.fate.clone();
@@ -168,10 +167,7 @@ impl<'a> Splitter<'a> {
             let (origin, mut groups) =
                 ([0, 1].map(|axis| &corner[axis] + &origin[axis]), region.into_groups()?);
             if !is_one && matches!(fate, Fate::Grows(_)) {
-                match self.kept_apart(&groups, last)? {
-                    Ok(apart) => groups = apart,
-                    Err(later) => return self.add_groups(whole, corner, fate, later),
-                }
+                groups = self.kept_apart(groups, last)?;
             }
             for (shape, at) in groups.iter().map(boxed) {
                 if !layouts.contains_key(&shape) {
@@ -184,30 +180,24 @@ impl<'a> Splitter<'a> {
         Ok(())
     }
 
-    /// `groups` have not affected each other up to generation `last`. This joins those that may do so later. The inner error
-    /// is a later generation, to which they must be followed first.
-    fn kept_apart(&mut self, groups: &[CellList], last: i64) -> Result<Result<Vec<CellList>, i64>, Reason> {
-        const LATEST: i64 = 1 << 18;
-        let (mut reaches, mut sets) = (Vec::<Reach>::new(), DisjointSet::with_len(groups.len()));
-        for group in groups {
-            let analysis =
-                &mut Analysis::new(&self.pattern_of(group)?, self.budget).map_err(|it| reason_of(it.0))?;
-            let motion = Motion::of(analysis)?;
-            if motion.from > last {
-                return (motion.from < LATEST).then_some(Err(motion.from.max(2 * last))).ok_or(Reason::Cap);
+    /// `groups` have not affected each other up to generation `last`. This joins those that may do so later.
+    fn kept_apart(&mut self, mut groups: Vec<CellList>, last: i64) -> Result<Vec<CellList>, Reason> {
+        while groups.len() > 1 {
+            let analyse =
+                |group| Analysis::new(&self.pattern_of(group)?, self.budget).map_err(|it| reason_of(it.0));
+            let sets =
+                may_meet(&mut groups.iter().map(analyse).collect::<Result<Vec<_>, _>>()?, last)?.sets();
+            if sets.len() == groups.len() {
+                break;
             }
-            let reach = motion.reach(analysis, last)?;
-            self.budget.spend(8 * reaches.len())?;
-            for (other, _) in reaches.iter().enumerate().filter(|(_, other)| !reach.never_meets(other)) {
-                sets.join(other, reaches.len());
-                self.split.reason.get_or_insert(Reason::Cap);
-            }
-            reaches.push(reach);
+            // What is joined may make something new, so all are looked at again.
+            self.split.reason.get_or_insert(Reason::Cap);
+            let join = |set: Vec<usize>| {
+                CellList::union(&Vec::from_iter(set.iter().map(|&at| groups[at].clone())), self.budget)
+            };
+            groups = sets.into_iter().map(join).collect::<Result<_, _>>()?;
         }
-        let join = |set: Vec<usize>| {
-            CellList::union(&Vec::from_iter(set.iter().map(|&at| groups[at].clone())), self.budget)
-        };
-        Ok(Ok(sets.sets().into_iter().map(join).collect::<Result<_, _>>()?))
+        Ok(groups)
     }
 
     /// A group that has settled already is split into its objects. Any other is one part. A `known` fate is that of a

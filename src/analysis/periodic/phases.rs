@@ -49,17 +49,12 @@ impl Phases {
     /// For a ship: the first multiple of its period, going the `way` of 1 or -1 from `generation`, from which it stays
     /// out of `area`.
     pub fn clear_of(&self, area: Area, generation: i64, way: i64) -> i64 {
-        let (own, moved) = (self.area, self.moved * way);
-        let is_past = |laps: &i64| {
-            let own = own.moved(self.moved * *laps);
-            let (ahead, behind) = (own.first - area.last, area.first - own.last);
-            (0..2).any(|axis| match moved.axes()[axis].signum() {
-                1 => ahead.axes()[axis] > 0,
-                -1 => behind.axes()[axis] > 0,
-                _ => false,
-            })
+        let (ahead, behind) = ((area.last - self.area.first).axes(), (self.area.last - area.first).axes());
+        let laps_to_pass = |axis: usize| match self.moved.axes()[axis] * way {
+            0 => None,
+            pace => Some(if pace > 0 { ahead } else { behind }[axis].div_euclid(pace.abs()) + 1),
         };
-        let first = way * Integer::div_ceil(&(way * generation), &self.period());
-        (0..).map(|laps| first + way * laps).find(is_past).expect("a ship leaves any box") * self.period()
+        let laps = (0..2).filter_map(laps_to_pass).min().expect("a ship moves");
+        way * laps.max(Integer::div_ceil(&(way * generation), &self.period())).saturating_mul(self.period())
     }
 }

@@ -31,7 +31,7 @@ fn hit(target: &Cells, population: usize) -> Cells {
 #[test]
 fn steps_are_chained_past_labels_and_finished_objects() {
     let pond = hit(&cells("3o$2bo$bo!", -12, 10), 8);
-    let ship = naive::moved(&hit(&cells("b2o$o2bo$o2bo$b2o!", 0, 0), 6), (100, 0));
+    let ship = naive::moved(&hit(&cells("b2o$o2bo$o2bo$b2o!", 0, 0), 6), (100, 30));
     let sheet = read(&[pond, ship, cells("2o$obo$b2o!", 200, 0), cells("o$o$3o$2bo!", 50, -40)]);
     let products = Vec::from_iter(
         sheet.steps.iter().map(|step| (step.product.as_deref(), step.is_clean, step.from_infinity)),
@@ -50,5 +50,5 @@ fn a_salvo_is_slow_only_if_its_target_settles_between_ships() {
     let glider: Cells = first.iter().copied().filter(|cell| cell.1 < 0).collect();
     let is_slow =
         |behind: i64| read(&[first.clone(), naive::moved(&glider, (-behind, -behind))]).steps[0].is_slow;
-    assert!(is_slow(40) && !is_slow(4));
+    assert_eq!([is_slow(40), is_slow(4)], [true, false]);
 }
