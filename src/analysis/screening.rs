@@ -33,22 +33,36 @@ pub(crate) fn screen(pattern: &Pattern, budget: &Budget) -> Result<(bool, Option
     };
     let (mut universe, mut state) = open(pattern, &Budget::new(&budget.limits().with_engine(Engine::Tiles)))?;
     let (most, mut activity) = (MAX_ACTIVITY_PER_CELL.saturating_mul(peaks[0].max(128)), 0);
-    for log2 in (4..=LAST_CHAOS_LOG2).take_while(is_allowed) {
-        state = universe.advance(&state, &((1u32 << log2) - &state.generation))?;
+    let mut look = |generation: u32| {
+        state = universe.advance(&state, &(generation - &state.generation))?;
         let later = universe.advance(&state, &ASH_PERIOD.into())?;
         let (now, later) = (view(&mut universe, &state)?, view(&mut universe, &later)?);
-        let earlier = std::mem::replace(&mut activity, count(&xor(&mut universe, &now, &later)?));
-        peaks.push(count(&now).max(peaks[peaks.len() - 1]));
+        Ok::<_, Stopped>((count(&xor(&mut universe, &now, &later)?), now))
+    };
+    let (mut earlier, mut last) = (0, pattern.clone());
+    for log2 in (4..=LAST_CHAOS_LOG2).take_while(is_allowed) {
+        earlier = activity;
+        (activity, last) = look(1 << log2)?;
+        peaks.push(count(&last).max(peaks[peaks.len() - 1]));
         if (activity > most && activity > earlier + earlier / 2)
-            || max_population.is_some_and(|most| count(&now) > most)
+            || max_population.is_some_and(|most| count(&last) > most)
         {
+            return Ok((true, exponent(&peaks)));
+        }
+    }
+    // A slow explosion is followed further. It must outgrow the output of any gun or puffer, which is linear.
+    for eighths in (10..=32).step_by(2).take_while(|_| is_allowed(&(LAST_CHAOS_LOG2 + 2))) {
+        if activity < most / 16 {
+            break;
+        }
+        activity = look(eighths << (LAST_CHAOS_LOG2 - 3))?.0;
+        if activity > most && activity * 3 > earlier * u64::from(eighths) {
             return Ok((true, exponent(&peaks)));
         }
     }
     // A replicator is at its largest just before round generations, and falls back to a fraction of that in each doubling.
     let limits = budget.limits().with_engine(Engine::Hashlife);
-    let (mut universe, mut state) =
-        open(&view(&mut universe, &state)?, &budget.for_work(WORK_FOR_REPLICATORS, &limits))?;
+    let (mut universe, mut state) = open(&last, &budget.for_work(WORK_FOR_REPLICATORS, &limits))?;
     let mut falls = 0;
     for log2 in (LAST_CHAOS_LOG2 + 1..=LAST_LOG2).take_while(is_allowed) {
         let (mut peak, mut has_fallen) = (peaks[peaks.len() - 1], false);
@@ -65,6 +79,9 @@ pub(crate) fn screen(pattern: &Pattern, budget: &Budget) -> Result<(bool, Option
         }
         falls += u8::from(has_fallen && peak > peaks[peaks.len() - 1]);
         peaks.push(peak);
+        if falls > 2 {
+            break;
+        }
     }
     Ok((falls > 2, exponent(&peaks)))
 }

@@ -7,7 +7,8 @@ use crate::budget::{Budget, Stopped};
 use std::collections::BinaryHeap;
 
 impl Pattern {
-    /// Up to `count` cells with their states, in falling order of `way.dot(cell)`. There are none if the pattern is too far out.
+    /// Up to `count` cells with their states, in falling order of `way.dot(cell)`. There may be fewer, or none, if the
+    /// pattern is too far out or its front is too long.
     pub(crate) fn foremost(
         &self,
         way: Point,
@@ -15,6 +16,7 @@ impl Pattern {
         budget: &Budget,
     ) -> Result<Vec<(Point, u8)>, Stopped> {
         const MAX_LEVEL: usize = 58;
+        const MAX_WAITING: usize = 1 << 17;
         let (tree, grain, mut found) = (self.dot_tree(), self.grain(), Vec::new());
         let corner = Point::from_big(self.corner.each_ref())
             .filter(|_| !self.is_empty() && tree.root().level <= MAX_LEVEL);
@@ -27,7 +29,7 @@ impl Pattern {
         let mut waiting = BinaryHeap::from([square(tree.root().level, corner, 1)]);
         // Along a front that is a long line, every square is as good as the best cell.
         while let Some((_, level, corner, id)) =
-            waiting.pop().filter(|_| found.len() < count && waiting.len() < 64 * count)
+            waiting.pop().filter(|_| found.len() < count && waiting.len() < MAX_WAITING)
         {
             budget.spend(8)?;
             match level {

@@ -127,11 +127,8 @@ pub(super) fn may_meet(parts: &mut [Analysis], first: i64) -> Result<DisjointSet
         for (Analysis { universe, .. }, state) in parts.iter_mut().zip(&mut states) {
             *state = universe.advance(state, &(now.unsigned_abs() - &state.generation))?;
             let (pattern, mut own) = (view(universe, state)?, [i64::MIN / 4; 8]);
-            for (edge, way) in own.iter_mut().zip(Point::WAYS) {
-                *edge = pattern
-                    .foremost(way, 1, universe.budget())?
-                    .first()
-                    .map_or(*edge, |cell| way.dot(cell.0));
+            for (edge, way) in own.iter_mut().zip(Point::WAYS).filter(|_| !pattern.is_empty()) {
+                *edge = way.dot(pattern.foremost(way, 1, universe.budget())?.first().ok_or(Reason::Cap)?.0);
             }
             universe.budget().spend(8 * count)?;
             edges.push(own);

@@ -90,6 +90,19 @@ impl Run {
 
     /// Works for some seconds at most toward `goal`, which lies ahead.
     pub fn step(&mut self, universe: &mut Universe, goal: &BigUint) -> Result<(), Stopped> {
+        match self.take_turn(universe, goal) {
+            // The search holds earlier generations, and the engine may fit without them.
+            Err(Stopped::OutOfMemory { .. })
+                if matches!(self.knowledge, Knowledge::Unsought(_) | Knowledge::Sought(_)) =>
+            {
+                self.knowledge = Knowledge::Nothing;
+                Ok(())
+            }
+            taken => taken,
+        }
+    }
+
+    fn take_turn(&mut self, universe: &mut Universe, goal: &BigUint) -> Result<(), Stopped> {
         let remaining = goal - self.generation();
         if remaining.bits() > MAX_COUNT_BITS {
             return Err(Stopped::CountTooLarge);

@@ -6,6 +6,7 @@
 //! search.
 
 mod detector;
+mod laps;
 mod lifted;
 mod runner;
 mod ship;

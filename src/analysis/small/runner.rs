@@ -1,6 +1,7 @@
 //! Runs a soup until it is proved to be ash.
 
 use super::detector::ShipDetector;
+use super::laps::LapFinder;
 use super::ship::Ship;
 use super::soup::{INSPECTION_INTERVAL, Soup};
 use crate::analysis::periodic::{Ash, MovingBox, Periodic};
@@ -80,7 +81,7 @@ impl SoupRunner {
         soup.start(cells).ok()?;
         // Once the rest repeats: a box around it, unless it is empty.
         let mut rest: Option<Option<Area>> = None;
-        let (mut all_work, mut sample) = (0, Sample::default());
+        let (mut all_work, mut laps) = (0, LapFinder::default());
         while soup.generation + INSPECTION_INTERVAL <= last && all_work < MAX_WORK {
             let transfers = soup.lifted.transfers;
             let work = soup.advance_to(soup.generation + INSPECTION_INTERVAL, detector).ok()?;
@@ -92,7 +93,7 @@ impl SoupRunner {
             }
             rest.take_if(|_| soup.lifted.transfers != transfers);
             if rest.is_none()
-                && let Some(lap) = sample.lap_of(soup)
+                && let Some(lap) = laps.look(soup)
             {
                 // After a whole lap the fixed grid is as it was, so no time has passed.
                 rest = Some(soup.grid.sweep(lap, envelope).ok()?);
@@ -145,33 +146,5 @@ impl SoupRunner {
             }
         }
         Some(latest)
-    }
-}
-
-/// The fixed grid at some earlier inspection. It finds the periods that do not divide a pass.
-#[derive(Default)]
-struct Sample {
-    cells: CellList,
-    activity: u128,
-    transfers: u64,
-    generation: i64,
-}
-
-impl Sample {
-    /// A number of generations after which the fixed grid is back in place, if one is known by now.
-    fn lap_of(&mut self, Soup { grid, lifted, generation }: &Soup) -> Option<u64> {
-        const MIN_LIFETIME: i64 = 1024;
-        if grid.is_settled() {
-            return Some(FixedGrid::LONGEST_PASS.into());
-        }
-        let (activity, transfers) = (grid.activity(), lifted.transfers);
-        if (activity, transfers) == (self.activity, self.transfers) && grid.cells() == self.cells {
-            return Some(generation.abs_diff(self.generation));
-        }
-        // Each sample is kept longer than the one before, so that longer periods show.
-        if *generation >= 2 * self.generation + MIN_LIFETIME {
-            *self = Self { cells: grid.cells(), activity, transfers, generation: *generation };
-        }
-        None
     }
 }

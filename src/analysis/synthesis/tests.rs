@@ -46,9 +46,11 @@ fn steps_are_chained_past_labels_and_finished_objects() {
 
 #[test]
 fn a_salvo_is_slow_only_if_its_target_settles_between_ships() {
-    let first = hit(&cells("b2o$o2bo$o2bo$b2o!", 0, 0), 6);
-    let glider: Cells = first.iter().copied().filter(|cell| cell.1 < 0).collect();
-    let is_slow =
-        |behind: i64| read(&[first.clone(), naive::moved(&glider, (-behind, -behind))]).steps[0].is_slow;
-    assert_eq!([is_slow(40), is_slow(4)], [true, false]);
+    // The first glider turns the block into a honey farm, which takes some thirty generations.
+    let step = |behind: i64| {
+        let glider = |behind: i64| cells("bo$2bo$3o!", -10 - behind, -6 - behind);
+        read(&[cells("2o$2o!", 0, 0), glider(0), glider(behind)]).steps.swap_remove(0)
+    };
+    assert_eq!([40, 4].map(|behind| step(behind).is_slow), [true, false]);
+    assert!(step(40).ships[0].generation < step(40).ships[1].generation);
 }

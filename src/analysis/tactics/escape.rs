@@ -5,7 +5,7 @@
 
 use super::observations::Observations;
 use super::tactic::{Bid, SIDE_WEIGHT, Tactic};
-use crate::analysis::cells::view;
+use crate::analysis::cells::{step_bitmap, view};
 use crate::analysis::census::Census;
 use crate::analysis::fate::Escape;
 use crate::analysis::parts::Region;
@@ -13,7 +13,7 @@ use crate::analysis::periodic::{Ash, Periodic};
 use crate::analysis::proof::Proof;
 use crate::budget::{Budget, Stopped};
 use crate::engine::{State, Universe};
-use crate::pattern::{CellList, Pattern, Point};
+use crate::pattern::{Bitmap, CellList, Pattern, Point};
 use num_bigint::BigUint;
 
 /// The ships of one front have at most this many cells, and repeat within this many generations.
@@ -22,6 +22,8 @@ const MAX_GENERATIONS: i64 = 256;
 /// So many gaps behind a front are tried.
 const MAX_GAPS: usize = 6;
 const FIRST_LOOK: u64 = 64;
+/// Nearly every escape is clear by this generation.
+const LAST_EARLY_LOOK: u64 = 1 << 16;
 const LAST_LOOK: u64 = 1 << 40;
 
 struct EscapeTactic {
@@ -45,7 +47,8 @@ impl Tactic for EscapeTactic {
     /// Two directions answer all the questions.
     fn bid(&self, seen: &Observations) -> Option<Bid> {
         let is_due = self.next_look <= LAST_LOOK && BigUint::from(self.next_look) <= seen.furthest.generation;
-        (is_due && seen.escapes.len() < 2).then_some(if seen.is_spreading { 4 } else { SIDE_WEIGHT }.into())
+        (is_due && seen.escapes.len() < 2)
+            .then_some(if self.next_look <= LAST_EARLY_LOOK { 2 } else { SIDE_WEIGHT }.into())
     }
 
     fn step(&mut self, universe: &mut Universe, seen: &mut Observations) -> Result<Option<Proof>, Stopped> {
@@ -54,7 +57,7 @@ impl Tactic for EscapeTactic {
             self.state = universe.jump(&self.state, &generation)?;
             return Ok(None);
         }
-        self.next_look = FIRST_LOOK.max(2 * self.next_look);
+        self.next_look = FIRST_LOOK.max(4 * self.next_look);
         let pattern = view(universe, &self.state)?;
         let limits =
             *self.speed_limits.get_or_insert_with(|| Point::WAYS.map(|way| pattern.rule.speed_limit(way)));
@@ -88,6 +91,9 @@ fn escaping(
     let gaps = (1..cells.len()).filter(|&at| way.dot(cells[at - 1].0 - cells[at].0) > reach);
     for first_behind in gaps.take(MAX_GAPS) {
         let front = CellList::sorted_states(cells[..first_behind].iter().copied(), universe.budget())?;
+        if !keeps_pace(universe, &front, way, in_two)? {
+            break;
+        }
         let Some(parts) = periodic_parts(universe, &front)? else { break };
         if parts.iter().any(|part| 2 * way.dot(part.moved) != in_two * part.period.cast_signed()) {
             break;
@@ -111,9 +117,27 @@ fn escaping(
     Ok(Vec::new())
 }
 
+/// A quick look at whether the leading edge of `front` moves at about the speed limit. Most fronts are chaos, or stand still.
+fn keeps_pace(universe: &mut Universe, front: &CellList, way: Point, in_two: i64) -> Result<bool, Stopped> {
+    const GENERATIONS: i64 = 32;
+    let mut now = Bitmap::of(front, universe.budget())?;
+    let edge = |cells: &Bitmap| cells.points().map(|cell| way.dot(cell)).max();
+    let start = edge(&now);
+    for _ in 0..GENERATIONS {
+        [now, _] = step_bitmap(universe, &now)?;
+    }
+    Ok(edge(&now).zip(start).is_some_and(|(end, start)| 3 * (end - start) >= in_two * GENERATIONS))
+}
+
 /// `None` unless the cells are ash as they stand.
 fn periodic_parts(universe: &mut Universe, cells: &CellList) -> Result<Option<Vec<Periodic>>, Stopped> {
+    const MAX_MIXED_CELLS: usize = 128;
     let rule = universe.rule().clone();
+    let whole = Periodic::within(cells, MAX_GENERATIONS.unsigned_abs(), &rule, universe.budget(), |_| ())?;
+    // Ships of several velocities may share a front, but it is dear to tell them apart.
+    if whole.is_some() || cells.len() > MAX_MIXED_CELLS {
+        return Ok(whole.map(|whole| vec![whole]));
+    }
     let mut region = universe.with_room(|budget| Region::new(cells, &rule, budget))?;
     while !region.is_settled() && region.generation() < MAX_GENERATIONS {
         match region.step() {
@@ -124,8 +148,6 @@ fn periodic_parts(universe: &mut Universe, cells: &CellList) -> Result<Option<Ve
     if !region.is_settled() {
         return Ok(None);
     }
-    // Ships that are close may have been taken apart and put together again, so their first repeat can come late.
     let ash = Ash::new(region.ash(), region.horizon(), universe.budget())?;
-    let is_as_given = ash.from == 0 || (ash.parts.len() == 1 && ash.parts[0].cells == *cells);
-    Ok(Some(ash.parts).filter(|parts| is_as_given && !parts.is_empty()))
+    Ok(Some(ash.parts).filter(|parts| ash.from == 0 && !parts.is_empty()))
 }

@@ -5,6 +5,7 @@
 
 use super::observations::Observations;
 use super::tactic::{Bid, Tactic};
+use crate::analysis::cells::longer_side;
 use crate::analysis::forecast::{Comparison, INTERVAL, Sampler, Verification, guess};
 use crate::analysis::proof::Proof;
 use crate::budget::{Budget, Stopped};
@@ -12,6 +13,7 @@ use crate::engine::{State, Universe};
 use num_bigint::BigUint;
 
 const FIRST_FAR_STOP: u32 = 256;
+const LAST_FIRST_STOP: u32 = 1 << 16;
 const FIRST_FAR_SAMPLES: usize = 24;
 /// A sampler stops after this many samples, since a longer lap would be too dear to verify.
 const MAX_SAMPLES: usize = 1 << 17;
@@ -37,7 +39,9 @@ pub(super) fn tactic(seen: &Observations, budget: &Budget) -> Option<Box<dyn Tac
     Some(Box::new(LinearTactic {
         near: Sampler::new(seen.origin().clone(), budget),
         far: Sampler::new(seen.origin().clone(), budget),
-        far_stop: FIRST_FAR_STOP.into(),
+        // Little settles before light has crossed the pattern, and samples of a large one are dear.
+        far_stop: (BigUint::from(1u8) << longer_side(&seen.pattern).bits())
+            .clamp(FIRST_FAR_STOP.into(), LAST_FIRST_STOP.into()),
         far_samples: FIRST_FAR_SAMPLES,
         charged: [0; 2],
         suggestions: Vec::new(),
