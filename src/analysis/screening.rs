@@ -60,7 +60,7 @@ pub(crate) fn screen(pattern: &Pattern, budget: &Budget) -> Result<(bool, Option
             return Ok((true, exponent(&peaks)));
         }
     }
-    // A replicator is at its largest just before round generations, and falls back to a fraction of that in each doubling.
+    // A replicator is at its largest just before round generations, and falls back by a sixth or more in each doubling.
     let limits = budget.limits().with_engine(Engine::Hashlife);
     let (mut universe, mut state) = open(&last, &budget.for_work(WORK_FOR_REPLICATORS, &limits))?;
     let mut falls = 0;
@@ -75,7 +75,7 @@ pub(crate) fn screen(pattern: &Pattern, budget: &Budget) -> Result<(bool, Option
             }) else {
                 return budget.check().map(|()| (falls > 1, exponent(&peaks)));
             };
-            (peak, has_fallen) = (peak.max(population), has_fallen || population < peak - peak / 4);
+            (peak, has_fallen) = (peak.max(population), has_fallen || population < peak - peak / 6);
         }
         falls += u8::from(has_fallen && peak > peaks[peaks.len() - 1]);
         peaks.push(peak);

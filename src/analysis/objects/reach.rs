@@ -1,12 +1,15 @@
 //! Shows that two parts which spread for ever stay on their own sides of a line.
 
-use crate::analysis::cells::{list, view};
-use crate::analysis::fate::Cycle;
-use crate::analysis::periodic::{Ash, afford};
+use crate::analysis::cells::{run_alone, to_pattern, view, xor};
+use crate::analysis::fate::{Cycle, Fate};
+use crate::analysis::parts::escaping;
+use crate::analysis::periodic::Ash;
 use crate::analysis::proof::Proof;
 use crate::analysis::reason::Reason;
 use crate::analysis::search::Analysis;
-use crate::pattern::{Point, lcm_up_to};
+use crate::budget::{Budget, Stopped};
+use crate::engine::{Purpose, State, Tuning, Universe};
+use crate::pattern::{Pattern, Point, lcm_up_to};
 use disjoint::DisjointSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -74,16 +77,21 @@ impl Motion {
             (universe.advance(origin, &first.unsigned_abs().into())?, i128::from(self.lap));
         let mut edges = [i64::MIN.into(); 8];
         for time in 0..self.span {
-            let (cells, _memory) = view(universe, &state).map(|now| list(universe, &now, 1 << 20))??;
-            afford(universe, cells.len() as u64, (self.span - time).unsigned_abs())?;
-            for ((edge, way), pace) in edges.iter_mut().zip(Point::WAYS).zip(paces) {
-                let lead = Integer::div_floor(&(pace * i128::from(time)), &lap);
-                *edge = cells.iter().map(|cell| along(way, cell) - lead).fold(*edge, i128::max);
+            for ((edge, now), pace) in edges.iter_mut().zip(octagon(universe, &state)?).zip(paces) {
+                *edge = (i128::from(now) - Integer::div_floor(&(pace * i128::from(time)), &lap)).max(*edge);
             }
             state = universe.advance(&state, &1u8.into())?;
         }
         Ok(Reach { edges, speeds: paces.map(|pace| Ratio::new(pace, lap)) })
     }
+}
+
+/// That of no cells is far behind in every way.
+fn octagon(universe: &mut Universe, state: &State) -> Result<[i64; 8], Reason> {
+    if state.is_empty() {
+        return Ok([i64::MIN / 4; 8]);
+    }
+    view(universe, state)?.octagon(universe.budget())?.ok_or(Reason::Cap)
 }
 
 /// An octagon that always holds a part. Each side starts at an edge, and moves outward at a speed.
@@ -102,34 +110,61 @@ impl Reach {
     }
 }
 
-/// Joins the `parts` that are not shown to stay apart from generation `first` on.
-pub(super) fn may_meet(parts: &mut [Analysis], first: i64) -> Result<DisjointSet, Reason> {
-    const MAX_LOOKS: usize = 1 << 12;
+/// Generation `time` of `group`, with the first few ships that escape from it as pieces of their own. A box around all of
+/// it would hold much that they never come near.
+fn pieces_at(group: &Pattern, time: i64, budget: &Budget) -> Result<Vec<Pattern>, Stopped> {
+    const MAX_ROUNDS: usize = 8;
+    let universe = &mut Universe::new(&group.rule, Purpose::Probe, budget, Tuning::default());
+    let (mut rest, mut pieces) = (run_alone(universe, group, time)?, Vec::new());
+    for way in Point::WAYS {
+        let limit = group.rule.speed_limit(way);
+        for _ in 0..MAX_ROUNDS {
+            for ships in escaping(universe, &rest, way, limit)? {
+                let ships = to_pattern(universe, &ships.cells)?;
+                rest = xor(universe, &rest, &ships)?;
+                pieces.push(ships);
+            }
+        }
+    }
+    Ok(pieces.into_iter().chain([rest]).collect())
+}
+
+/// Joins the `groups` that are not shown to stay apart from generation `first` on.
+pub(super) fn may_meet(groups: &[Pattern], first: i64, budget: &Budget) -> Result<DisjointSet, Reason> {
+    const MAX_LOOKS: usize = 1 << 14;
+    let (mut parts, mut owners) = (Vec::new(), Vec::new());
+    for (owner, group) in groups.iter().enumerate() {
+        for piece in pieces_at(group, first, budget)? {
+            parts.push(Analysis::new(&piece, budget).map_err(|(fate, _)| reason_of(fate))?);
+            owners.push(owner);
+        }
+    }
     let motions = parts.iter_mut().map(Motion::of).collect::<Result<Vec<_>, _>>()?;
-    let regular = motions.iter().map(|motion| motion.from).fold(first, i64::max);
+    let regular = motions.iter().map(|motion| motion.from).max().unwrap_or(0);
     let reaches = motions
         .iter()
-        .zip(&mut *parts)
+        .zip(&mut parts)
         .map(|(motion, part)| motion.reach(part, regular))
         .collect::<Result<Vec<_>, _>>()?;
-    let (count, mut sets) = (parts.len(), DisjointSet::with_len(parts.len()));
-    let pairs = || (0..count).flat_map(|one| (0..one).map(move |other| [one, other]));
-    pairs()
-        .filter(|&[one, other]| !reaches[one].never_meets(&reaches[other]))
-        .for_each(|[one, other]| _ = sets.join(one, other));
+    let (count, mut sets) = (parts.len(), DisjointSet::with_len(groups.len()));
+    let pairs = || {
+        (0..count)
+            .flat_map(|one| (0..one).map(move |other| [one, other]))
+            .filter(|&[one, other]| owners[one] != owners[other])
+    };
+    for [one, other] in pairs().filter(|&[one, other]| !reaches[one].never_meets(&reaches[other])) {
+        sets.join(owners[one], owners[other]);
+    }
     // Until they are regular, they are looked at as often as light could close the gaps between them.
-    let (mut now, mut states) = (first, Vec::from_iter(parts.iter().map(|part| part.origin.clone())));
+    let (mut now, mut states) = (0, Vec::from_iter(parts.iter().map(|part| part.origin.clone())));
     for _ in 0..MAX_LOOKS {
-        if now >= regular || sets.sets().len() < count {
+        if now >= regular || sets.sets().len() < groups.len() {
             return Ok(sets);
         }
         let mut edges = Vec::new();
         for (Analysis { universe, .. }, state) in parts.iter_mut().zip(&mut states) {
-            *state = universe.advance(state, &(now.unsigned_abs() - &state.generation))?;
-            let (pattern, mut own) = (view(universe, state)?, [i64::MIN / 4; 8]);
-            for (edge, way) in own.iter_mut().zip(Point::WAYS).filter(|_| !pattern.is_empty()) {
-                *edge = way.dot(pattern.foremost(way, 1, universe.budget())?.first().ok_or(Reason::Cap)?.0);
-            }
+            *state = universe.advance(state, &(i64::unsigned_abs(now) - &state.generation))?;
+            let own = octagon(universe, state)?;
             universe.budget().spend(8 * count)?;
             edges.push(own);
         }
@@ -140,10 +175,15 @@ pub(super) fn may_meet(parts: &mut [Analysis], first: i64) -> Result<DisjointSet
             };
             match Point::WAYS.iter().enumerate().map(time_to_close).max() {
                 Some(time @ 1..) => safe = safe.min(time),
-                _ => _ = sets.join(one, other),
+                _ => _ = sets.join(owners[one], owners[other]),
             }
         }
         now += safe;
     }
     Err(Reason::Cap)
+}
+
+/// A longer search is unlikely to decide a pattern that has a trend.
+pub(super) fn reason_of(unknown: Fate) -> Reason {
+    if let Fate::Unknown { stopped, trend: None, .. } = unknown { stopped.into() } else { Reason::Cap }
 }

@@ -1,6 +1,6 @@
 //! Follows the groups of a pattern until no more can be joined, and splits what has settled into objects.
 
-use super::reach::{Motion, may_meet};
+use super::reach::{Motion, may_meet, reason_of};
 use crate::analysis::cells::BYTES_PER_CELL;
 use crate::analysis::census::{Kind, name_in, split_objects};
 use crate::analysis::fate::{Cycle, Fate};
@@ -97,11 +97,6 @@ pub fn objects(pattern: &Pattern, limits: &Limits) -> Split {
     splitter.split
 }
 
-/// A longer search is unlikely to decide a pattern that has a trend.
-fn reason_of(unknown: Fate) -> Reason {
-    if let Fate::Unknown { stopped, trend: None, .. } = unknown { stopped.into() } else { Reason::Cap }
-}
-
 /// The parts of one shape: the corner of each one's box within the shape, and its kind.
 type Layout = Vec<(Point, usize)>;
 
@@ -139,7 +134,7 @@ impl<'a> Splitter<'a> {
             // Other growth has no such bound. It is followed for a while, and then each group is asked for its own.
             let last = match &analysis.fate {
                 Fate::Emits(_) => Motion::of(&mut analysis)?.from,
-                Fate::Grows(_) => 1 << 10,
+                Fate::Grows(_) => 1 << 13,
                 _ => i64::MAX,
             };
             let fate = analysis.fate.clone();
@@ -183,10 +178,9 @@ impl<'a> Splitter<'a> {
     /// `groups` have not affected each other up to generation `last`. This joins those that may do so later.
     fn kept_apart(&mut self, mut groups: Vec<CellList>, last: i64) -> Result<Vec<CellList>, Reason> {
         while groups.len() > 1 {
-            let analyse =
-                |group| Analysis::new(&self.pattern_of(group)?, self.budget).map_err(|it| reason_of(it.0));
-            let sets =
-                may_meet(&mut groups.iter().map(analyse).collect::<Result<Vec<_>, _>>()?, last)?.sets();
+            let patterns =
+                groups.iter().map(|group| self.pattern_of(group)).collect::<Result<Vec<_>, _>>()?;
+            let sets = may_meet(&patterns, last, self.budget)?.sets();
             if sets.len() == groups.len() {
                 break;
             }

@@ -14,6 +14,7 @@
 
 mod arrivals;
 mod body;
+mod escapes;
 mod groups;
 mod pieces;
 mod region;
@@ -22,6 +23,7 @@ mod regions;
 mod tests;
 
 pub(super) use arrivals::arrivals;
+pub(super) use escapes::escaping;
 pub(super) use pieces::{come_from_infinity, pieces, small_ships, strays};
 pub(super) use region::Region;
 pub(super) use regions::Regions;
