@@ -50,14 +50,19 @@ pub(crate) fn screen(pattern: &Pattern, budget: &Budget) -> Result<(bool, Option
             return Ok((true, exponent(&peaks)));
         }
     }
+    let at_last_round = activity;
     // A slow explosion is followed further. It must outgrow the output of any gun or puffer, which is linear.
     for eighths in (10..=32).step_by(2).take_while(|_| is_allowed(&(LAST_CHAOS_LOG2 + 2))) {
         if activity < most / 16 {
             break;
         }
         activity = look(eighths << (LAST_CHAOS_LOG2 - 3))?.0;
-        if activity > most && activity * 3 > earlier * u64::from(eighths) {
+        let is_superlinear = activity * 3 > earlier * u64::from(eighths);
+        if is_superlinear && activity > most {
             return Ok((true, exponent(&peaks)));
+        }
+        if !is_superlinear && eighths >= 12 && activity < 2 * at_last_round {
+            break;
         }
     }
     // A replicator is at its largest just before round generations, and falls back by a sixth or more in each doubling.

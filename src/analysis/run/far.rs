@@ -19,8 +19,8 @@ const MIN_GENERATIONS: u32 = 1024;
 /// A jump of more than 2 to this power costs work and memory for each further bit, so the search goes first.
 const DEEP_BITS: u64 = 128;
 const SEARCH_WORK_PER_BIT: u64 = 1 << 10;
-/// A first look at a pattern costs the search about this much for each byte of its tree.
-const OPENING_WORK_PER_BYTE: u64 = 1;
+/// A search that may not have this much for each byte of the pattern's tree would find nothing, so it does not begin.
+const OPENING_WORK_PER_BYTE: u64 = 32;
 
 enum Knowledge {
     /// The search has not begun. This is generation 0.

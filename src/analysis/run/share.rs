@@ -8,9 +8,9 @@ const FIRST_TURN: u64 = 1 << 19;
 /// The search may have this part of the engine's estimated work.
 const SHARE_OF_ESTIMATE: f64 = 0.02;
 /// An estimate can be far too high, so the search also has at most this many times what the engine has really had.
-const MAX_RATIO: f64 = 4.0;
+const MAX_RATIO: f64 = 16.0;
 /// Hashlife is good at most patterns that spread. They get that ratio only when the engine has had this much work.
-const SPREADING_WORK: f64 = (1u64 << 33) as f64;
+const SPREADING_WORK: f64 = (1u64 << 35) as f64;
 
 #[derive(Default)]
 pub(super) struct Share {

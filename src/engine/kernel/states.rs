@@ -10,12 +10,16 @@ use super::marks;
 use super::window::{WINDOW_SIDE, Window};
 use crate::pattern::diagram::{Around, ITSELF};
 use crate::pattern::{Family, Grain, Neighbourhood, Rule, Table};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Clone)]
 pub(super) struct States {
     rule: Rule,
     /// The base rule, for cells that differ from the background.
     table: Table,
+    outcomes: Arc<Outcomes>,
 }
 
 /// The cells for which `is_alive` holds.
@@ -26,7 +30,11 @@ fn living(around: &Around, is_alive: impl Fn(u8) -> bool) -> Neighbourhood {
 
 impl States {
     pub fn new(rule: &Rule) -> Self {
-        Self { rule: rule.clone(), table: rule.phases()[0] }
+        Self {
+            rule: rule.clone(),
+            table: rule.phases()[0],
+            outcomes: Outcomes([const { AtomicU64::new(0) }; _]).into(),
+        }
     }
 
     /// The highest state, if this is a Generations rule that can be stepped as planes.
@@ -57,11 +65,11 @@ impl States {
         let Rule { family, neighbours, .. } = &self.rule;
         let keeps_marks = matches!(family, Family::Marks);
         match family {
-            Family::Tabled(file) => {
-                step_cells::<ROWS>(window, generations, |around| file.diagram.next_state(around))
-            }
+            Family::Tabled(file) => self
+                .outcomes
+                .step_cells::<ROWS>(window, generations, |around| file.diagram.next_state(around)),
             Family::Generations => {
-                step_cells::<ROWS>(window, generations, |around| self.rule.next_state(around))
+                self.outcomes.step_cells::<ROWS>(window, generations, |around| self.rule.next_state(around))
             }
             _ if let Some(mut history) = History::<ROWS>::of(window, *neighbours) => {
                 for _ in 0..generations {
@@ -71,7 +79,7 @@ impl States {
                 }
                 *window = history.window();
             }
-            _ => step_cells::<ROWS>(window, generations, |around| {
+            _ => self.outcomes.step_cells::<ROWS>(window, generations, |around| {
                 let lives = self.table.lives(living(around, |state| state % 2 == 1));
                 let next = marks::next_state(around, *neighbours, lives);
                 if keeps_marks { next } else { marks::without_marks(next) }
@@ -80,31 +88,66 @@ impl States {
     }
 }
 
-/// Only the cells that the edges of the window cannot have reached are right afterwards.
-#[inline(always)]
-fn step_cells<const ROWS: usize>(
-    window: &mut Window,
-    generations: usize,
-    next_state: impl Fn(&Around) -> u8,
-) {
-    let grain = if ROWS == WINDOW_SIDE / 2 { Grain::SMALL } else { Grain::LARGE };
-    let (side, row) = (grain.side(), |y: usize| window.row(y));
-    let mut states: [[u8; ROWS]; ROWS] =
-        std::array::from_fn(|y| std::array::from_fn(|x| grain.state_at(row, [x, y])));
-    // For each row, the first dots of the cells that have just changed. Empty space never does.
-    let mut changed: [u32; ROWS] = std::array::from_fn(|y| grain.occupied(row, y));
-    for margin in 1..=generations {
-        let (before, had_changed) = (states, std::mem::replace(&mut changed, [0; ROWS]));
-        let exact_dots = u32::MAX << (margin * side) & u32::MAX >> (margin * side);
-        for y in margin..ROWS - margin {
-            let near = had_changed[y - 1] | had_changed[y] | had_changed[y + 1];
-            for x in grain.columns((near << side | near | near >> side) & exact_dots) {
-                let around: Around = std::array::from_fn(|at| before[y - 1 + at / 3][x - 1 + at % 3]);
-                states[y][x] = next_state(&around);
-                changed[y] |= u32::from(states[y][x] != around[ITSELF]) << (x * side);
-            }
-            for x in grain.columns(changed[y]) {
-                grain.dots_of(states[y][x] ^ before[y][x], [x, y]).for_each(|(y, dots)| window.flip(y, dots));
+/// What became of the neighbourhoods seen lately, in a rule of up to 16 states. Each slot has the dots of one, and above
+/// those the bits of its centre that change. A slot that is still 0 says that empty space stays empty. All threads share it.
+struct Outcomes([AtomicU64; 1 << Self::SLOT_BITS]);
+
+impl Outcomes {
+    const SLOT_BITS: u32 = 12;
+    const DOTS: u32 = 36;
+
+    #[inline(always)]
+    fn get(&self, dots: u64, work_out: impl FnOnce() -> u8) -> u8 {
+        let slot =
+            &self.0[(dots.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Self::SLOT_BITS)) as usize];
+        let known = slot.load(Relaxed);
+        if known & ((1 << Self::DOTS) - 1) == dots {
+            return (known >> Self::DOTS) as u8;
+        }
+        let state = work_out();
+        slot.store(dots | u64::from(state) << Self::DOTS, Relaxed);
+        state
+    }
+
+    /// Only the cells that the edges of the window cannot have reached are right afterwards.
+    #[inline(always)]
+    fn step_cells<const ROWS: usize>(
+        &self,
+        window: &mut Window,
+        generations: usize,
+        next_state: impl Fn(&Around) -> u8,
+    ) {
+        let grain = if ROWS == WINDOW_SIDE / 2 { Grain::SMALL } else { Grain::LARGE };
+        let side = grain.side();
+        // For each row, the first dots of the cells that have just changed. Empty space never does.
+        let mut changed: [u32; ROWS] = std::array::from_fn(|y| grain.occupied(|y| window.row(y), y));
+        for margin in 1..=generations {
+            let before: [u32; WINDOW_SIDE] = std::array::from_fn(|y| window.row(y));
+            let had_changed = std::mem::replace(&mut changed, [0; ROWS]);
+            let exact_dots = u32::MAX << (margin * side) & u32::MAX >> (margin * side);
+            for y in margin..ROWS - margin {
+                let (near, mut flips) = (had_changed[y - 1] | had_changed[y] | had_changed[y + 1], [0; 2]);
+                for x in grain.columns((near << side | near | near >> side) & exact_dots) {
+                    let state_at =
+                        |place: usize| grain.state_at(|y| before[y], [x - 1 + place % 3, y - 1 + place / 3]);
+                    let work_out = || next_state(&std::array::from_fn(state_at)) ^ state_at(ITSELF);
+                    let change = if grain == Grain::SMALL {
+                        let rows = before[2 * y - 2..][..6].iter();
+                        self.get(
+                            rows.fold(0, |dots, row| dots << 6 | u64::from(row >> (2 * x - 2) & 63)),
+                            work_out,
+                        )
+                    } else {
+                        work_out()
+                    };
+                    changed[y] |= u32::from(change != 0) << (x * side);
+                    flips
+                        .iter_mut()
+                        .zip(grain.dots_of(change, [x, y]))
+                        .for_each(|(flips, (_, dots))| *flips |= dots);
+                }
+                window.flip(y * side, flips[0]);
+                window.flip(y * side + 1, flips[1]);
             }
         }
     }
