@@ -135,7 +135,7 @@ enum Command {
     Rulespace(rulespace::Options),
     /// Import collections of patterns, and search them by what they do
     #[command(after_help = "Example: lifequery library import --builtin")]
-    Library(library::Options),
+    Library(Box<library::Options>),
     /// List the built-in patterns
     #[command(after_help = "Example: lifequery patterns")]
     Patterns,

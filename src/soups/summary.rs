@@ -193,7 +193,7 @@ fn write_some(
 ) -> io::Result<()> {
     match lines.len() {
         0 => return Ok(()),
-        ..=IDS_SHOWN => writeln!(out, "{count} {heading}:")?,
+        1..=IDS_SHOWN => writeln!(out, "{count} {heading}:")?,
         _ => writeln!(out, "{} {heading}, of which --json lists all:", HumanCount(count as u64))?,
     }
     lines.take(IDS_SHOWN).try_for_each(|line| writeln!(out, "  {line}"))

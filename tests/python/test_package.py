@@ -259,7 +259,11 @@ def test_no_operation_loses_a_state():
     with pytest.warns(UserWarning, match="walls"):
         assert (glider | wall).with_rule("B3/S23") == glider
     fading = lq.Pattern("ABC!", rule="345/2/4")
-    for loses_state in (lambda: fading.with_rule("/2/3"), lambda: GLIDER | fading, lambda: GLIDER.find(fading)):
+    for loses_state in (
+        lambda: fading.with_rule("/2/3"),
+        lambda: GLIDER | fading,
+        lambda: GLIDER.find(fading),
+    ):
         with pytest.raises(ValueError, match="lacks state"):
             loses_state()
 
@@ -295,7 +299,7 @@ slow_exit = SlowExit()
 threading.Thread(target=lq.Pattern("2o$obo!", rule="B2/S").run, args=(10**9,), daemon=True).start()
 time.sleep(0.1)
 """
-    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    ended = subprocess.run([sys.executable, "-c", script], check=False, capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")
 
 
@@ -306,7 +310,11 @@ def test_circuits_syntheses_and_the_past():
     assert conduit.infobox().startswith("{{Conduit")
     pair = lq.Pattern("bo8bobo$2bo7b2o$3o8bo!")
     sheet = pair[-(10**20)][10**20 - 8].synthesis()
-    assert (sheet.name, sheet.gliders, [ship["arrives"] for ship in sheet.steps[0].ships]) == ("pond", 2, [20, 20])
+    assert (sheet.name, sheet.gliders, [ship["arrives"] for ship in sheet.steps[0].ships]) == (
+        "pond",
+        2,
+        [20, 20],
+    )
     with pytest.raises(ValueError, match="no natural past"):
         lq.Pattern("b2o$2o$bo!")[-1]
     with pytest.raises(ValueError, match="no circuit"):
@@ -316,7 +324,9 @@ def test_circuits_syntheses_and_the_past():
 def test_each_find_of_a_search_of_rules_is_in_its_range_and_has_its_period():
     seed = lq.Pattern("2bo2$obo!", rule="B2cei3a/S02i3i")
     least, greatest = lq.rule_range(seed, 2)
-    finds = lq.search_rules(seed, 500, match=2, max_gens=50) + lq.search_rules(seed, None, match=2, max_gens=4, max_population=7)
+    finds = lq.search_rules(seed, 500, match=2, max_gens=50) + lq.search_rules(
+        seed, None, match=2, max_gens=4, max_population=7
+    )
     assert len(finds) > 5
     for find in finds:
         assert lq.Rule(find.rule).is_between(least, greatest)

@@ -9,7 +9,7 @@ pub(crate) enum CircuitError {
     #[error("a rule with {0} has no circuits")]
     Rule(&'static str),
     #[error("it has two inputs, at ({}, {}) and ({}, {}); remove one", .0[0][0], .0[0][1], .0[1][0], .0[1][1])]
-    TwoInputs([[BigInt; 2]; 2]),
+    TwoInputs(Box<[[BigInt; 2]; 2]>),
     #[error("the given input is neither one small spaceship nor a Herschel")]
     NotASignal,
     #[error("it is no circuit: without its signals, it is not a still life or an oscillator")]

@@ -140,7 +140,7 @@ impl Layout {
             Input::Herschel { cells, .. } => self.in_file(cells.area().first),
         };
         match &inputs[..] {
-            [one, other, ..] => Err(CircuitError::TwoInputs([place(one), place(other)])),
+            [one, other, ..] => Err(CircuitError::TwoInputs([place(one), place(other)].into())),
             _ => Ok(inputs.pop()),
         }
     }

@@ -18,7 +18,7 @@ pub(crate) struct Verification {
 pub(crate) enum Comparison {
     Pending(Box<Verification>),
     /// Something happened that the forecast does not have, before this state.
-    Refuted(State),
+    Refuted(Box<State>),
     Proved(Box<Verified>),
 }
 
@@ -40,7 +40,7 @@ impl Verification {
             return Ok(Comparison::Pending(self));
         }
         if !forecast.holds_at(universe, state, &self.laps)? {
-            return Ok(Comparison::Refuted(self.guess.state));
+            return Ok(Comparison::Refuted(self.guess.state.into()));
         }
         if self.laps < self.horizon {
             self.laps = (self.laps * 4u8).min(self.horizon.clone());

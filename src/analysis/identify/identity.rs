@@ -161,7 +161,7 @@ impl Identity {
         Ok(())
     }
 
-    pub(super) fn unknown((fate, growth_exponent): (Fate, Option<f64>)) -> Self {
-        Self { growth_exponent, ..Self::of(fate) }
+    pub(super) fn unknown((fate, growth_exponent): (Box<Fate>, Option<f64>)) -> Self {
+        Self { growth_exponent, ..Self::of(*fate) }
     }
 }

@@ -135,7 +135,7 @@ pub(super) fn may_meet(groups: &[Pattern], first: i64, budget: &Budget) -> Resul
     let (mut parts, mut owners) = (Vec::new(), Vec::new());
     for (owner, group) in groups.iter().enumerate() {
         for piece in pieces_at(group, first, budget)? {
-            parts.push(Analysis::new(&piece, budget).map_err(|(fate, _)| reason_of(fate))?);
+            parts.push(Analysis::new(&piece, budget).map_err(|(fate, _)| reason_of(*fate))?);
             owners.push(owner);
         }
     }

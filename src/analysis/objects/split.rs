@@ -84,7 +84,7 @@ pub fn objects(pattern: &Pattern, limits: &Limits) -> Split {
     if whole.is_empty() {
         return splitter.split;
     }
-    let analysis = Analysis::new(&whole, budget).map_err(|(fate, _)| fate);
+    let analysis = Analysis::new(&whole, budget).map_err(|(fate, _)| *fate);
     let fate = analysis.as_ref().map_or_else(Fate::clone, |analysis| analysis.fate.clone());
     let added =
         analysis.map_err(reason_of).and_then(|analysis| splitter.add_whole(&whole, &corner, analysis));
@@ -198,7 +198,7 @@ impl<'a> Splitter<'a> {
     /// group which has not been split before.
     fn group_layout(&mut self, shape: &CellList, known: Option<Fate>) -> Result<Layout, Reason> {
         let pattern = self.pattern_of(shape)?;
-        let fate = match known.map_or_else(|| Analysis::new(&pattern, self.budget).map_err(|it| it.0), Err) {
+        let fate = match known.map_or_else(|| Analysis::new(&pattern, self.budget).map_err(|it| *it.0), Err) {
             Ok(mut analysis) => match self.settled_layout(&mut analysis) {
                 Ok(Some(layout)) => return Ok(layout),
                 found => {

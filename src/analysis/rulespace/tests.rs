@@ -32,7 +32,7 @@ proptest! {
         let (space, mut finds) = (RuleSpace { min: life & !free, max: life | free }, Vec::<Find>::new());
         let search = RuleSearch::new(&naive::pattern(&soup, &Rule::LIFE), space, 8, 14).unwrap();
         for shard in 0..shards {
-            search.exhaust([shard, shards], &budget(), |found, _| Ok::<_, Stopped>(finds.extend(found.finds))).unwrap();
+            search.exhaust([shard, shards], &budget(), |found, _| { finds.extend(found.finds); Ok::<_, Stopped>(()) }).unwrap();
         }
         for set in all_of(space) {
             let rule = RuleSpace::rule_of(set);
@@ -57,7 +57,12 @@ fn each_random_find_is_what_it_is_said_to_be() {
     let pattern = "x = 3, y = 3, rule = B2cei3a/S02i3i\n2bo2$obo!".parse().unwrap();
     let (search, mut finds) =
         (RuleSearch::new(&pattern, matching(&pattern, 2, &budget()).unwrap(), 600, 60).unwrap(), Vec::new());
-    search.at_random("one", 0..5000, &budget(), |found| Ok::<_, Stopped>(finds.extend(found.finds))).unwrap();
+    search
+        .at_random("one", 0..5000, &budget(), |found| {
+            finds.extend(found.finds);
+            Ok::<_, Stopped>(())
+        })
+        .unwrap();
     assert!(finds.iter().filter(|find| find.moved.x > 0).count() > 3);
     for Find { rules, period, moved, cells } in finds {
         let fate = naive_fate(

@@ -23,16 +23,16 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     /// The error is an unknown fate, with an estimate of the exponent of its growth.
-    pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Self, (Fate, Option<f64>)> {
+    pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Self, (Box<Fate>, Option<f64>)> {
         let (mut search, mut universe) =
-            Search::open(pattern, budget, Tuning::default(), None).map_err(|it| (it.fate, None))?;
+            Search::open(pattern, budget, Tuning::default(), None).map_err(|it| (it.fate.into(), None))?;
         search.seen.wants_exponent = true;
         let (Proved { fate, proof, proved_by }, mut seen) = (search.finish(&mut universe), search.seen);
         let Some(proof) = proof else {
             while seen.estimator.is_behind(&seen.furthest.generation)
                 && seen.estimator.step(&mut universe).is_ok()
             {}
-            return Err((fate, seen.estimator.exponent()));
+            return Err((fate.into(), seen.estimator.exponent()));
         };
         Ok(Self {
             fate,

@@ -102,7 +102,7 @@ impl Tactic for LinearTactic {
         if let Some(verification) = self.verification.take() {
             match verification.step(universe)? {
                 Comparison::Pending(verification) => self.verification = Some(verification),
-                Comparison::Refuted(state) => self.start_again_from(state, universe.budget()),
+                Comparison::Refuted(state) => self.start_again_from(*state, universe.budget()),
                 Comparison::Proved(verified) => return seen.conclude(universe, *verified).map(Some),
             }
         } else if let Some((state, lap)) = self.suggestions.pop() {

@@ -72,7 +72,7 @@ impl Options {
         if generations.is_zero() {
             return Ok(given);
         }
-        Ok(signals::deferred(|| self.engine.advance(&given, &generations, budget))?)
+        signals::deferred(|| self.engine.advance(&given, &generations, budget))
     }
 
     fn split(&self, pattern: &Pattern, budget: &Budget) -> Result<Split, Failure> {

@@ -3,7 +3,7 @@
 //! Each of the three bits of the states is a *plane*, with one bit for each cell. The first plane is the live cells, which
 //! the kernel of the base rule steps. The marks then follow from a few gates.
 
-use super::window::{WINDOW_SIDE, Window};
+use super::window::{WINDOW_SIDE, Window, each};
 use crate::pattern::Neighbourhood;
 use bytemuck::Zeroable;
 
@@ -30,7 +30,7 @@ impl<const ROWS: usize> History<ROWS> {
     #[inline(always)]
     pub fn of(window: &Window, neighbours: Neighbourhood) -> Option<Self> {
         let bit = |bit: usize, y: usize| window.row(y * Self::SIDE + bit / Self::SIDE) >> (bit % Self::SIDE);
-        let planes = [0, 1, 2].map(|at| std::array::from_fn(|y| bit(at, y) & Self::FIRST_DOTS));
+        let planes = each!(at in [0, 1, 2] => std::array::from_fn(|y| bit(at, y) & Self::FIRST_DOTS));
         let is_seven = |y: usize| planes[0][y] & planes[1][y] & planes[2][y];
         let higher = |y: usize| (3..2 * Self::SIDE).fold(is_seven(y), |any, at| any | bit(at, y));
         if (0..ROWS).fold(0, |any, y| any | higher(y)) & Self::FIRST_DOTS != 0 {
@@ -53,7 +53,9 @@ impl<const ROWS: usize> History<ROWS> {
     pub fn live_cells(&self) -> Window {
         let (mut rows, mut window) = (self.planes[0], Window::zeroed());
         for count in (0..ROWS.ilog2()).map(|log2| 1 << log2) {
-            rows = rows.map(|row| (row | row >> (count * (Self::SIDE - 1))) & Self::groups(2 * count));
+            for row in &mut rows {
+                *row = (*row | *row >> (count * (Self::SIDE - 1))) & Self::groups(2 * count);
+            }
         }
         rows.into_iter().zip(0..).for_each(|(row, y)| window.flip(y, row));
         window
@@ -64,7 +66,9 @@ impl<const ROWS: usize> History<ROWS> {
     pub fn follow(&mut self, next: &Window, keeps_marks: bool) {
         let mut lives: Plane<ROWS> = std::array::from_fn(|y| next.row(y) & Self::groups(ROWS));
         for count in (0..ROWS.ilog2()).rev().map(|log2| 1 << log2) {
-            lives = lives.map(|row| (row | row << (count * (Self::SIDE - 1))) & Self::groups(count));
+            for row in &mut lives {
+                *row = (*row | *row << (count * (Self::SIDE - 1))) & Self::groups(count);
+            }
         }
         let [ones, twos, fours] = &mut self.planes;
         for y in 0..ROWS {

@@ -110,7 +110,7 @@ impl Outcomes {
     }
 
     /// Only the cells that the edges of the window cannot have reached are right afterwards.
-    #[inline(always)]
+    #[inline(never)]
     fn step_cells<const ROWS: usize>(
         &self,
         window: &mut Window,
@@ -123,22 +123,25 @@ impl Outcomes {
         let mut changed: [u32; ROWS] = std::array::from_fn(|y| grain.occupied(|y| window.row(y), y));
         for margin in 1..=generations {
             let before: [u32; WINDOW_SIDE] = std::array::from_fn(|y| window.row(y));
+            // Large cells have too many dots to be remembered, but there are few of them to read.
+            let states: [[u8; ROWS]; ROWS] = match grain {
+                Grain::SMALL => [[0; ROWS]; ROWS],
+                _ => std::array::from_fn(|y| std::array::from_fn(|x| grain.state_at(|y| before[y], [x, y]))),
+            };
             let had_changed = std::mem::replace(&mut changed, [0; ROWS]);
             let exact_dots = u32::MAX << (margin * side) & u32::MAX >> (margin * side);
             for y in margin..ROWS - margin {
                 let (near, mut flips) = (had_changed[y - 1] | had_changed[y] | had_changed[y + 1], [0; 2]);
                 for x in grain.columns((near << side | near | near >> side) & exact_dots) {
-                    let state_at =
-                        |place: usize| grain.state_at(|y| before[y], [x - 1 + place % 3, y - 1 + place / 3]);
-                    let work_out = || next_state(&std::array::from_fn(state_at)) ^ state_at(ITSELF);
                     let change = if grain == Grain::SMALL {
+                        let state_at =
+                            |at: usize| grain.state_at(|y| before[y], [x - 1 + at % 3, y - 1 + at / 3]);
                         let rows = before[2 * y - 2..][..6].iter();
-                        self.get(
-                            rows.fold(0, |dots, row| dots << 6 | u64::from(row >> (2 * x - 2) & 63)),
-                            work_out,
-                        )
+                        let dots = rows.fold(0, |dots, row| dots << 6 | u64::from(row >> (2 * x - 2) & 63));
+                        self.get(dots, || next_state(&std::array::from_fn(state_at)) ^ state_at(ITSELF))
                     } else {
-                        work_out()
+                        next_state(&std::array::from_fn(|at| states[y - 1 + at / 3][x - 1 + at % 3]))
+                            ^ states[y][x]
                     };
                     changed[y] |= u32::from(change != 0) << (x * side);
                     flips

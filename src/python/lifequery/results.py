@@ -42,7 +42,9 @@ class Result(SimpleNamespace):
         return cls(**cls._blank_fields | _DECODER.decode(line))
 
     def __repr__(self) -> str:
-        fields = (f"{name}={_shown(value)}" for name, value in vars(self).items() if value not in (None, "", []))
+        fields = (
+            f"{name}={_shown(value)}" for name, value in vars(self).items() if value not in (None, "", [])
+        )
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
