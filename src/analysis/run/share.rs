@@ -5,12 +5,16 @@
 
 /// The engine works this much, about 10 ms, before a search is thought of.
 const FIRST_TURN: u64 = 1 << 19;
-/// The search may have this part of the engine's estimated work.
+/// The search may have this part of the engine's estimated work. Early estimates are the least sure, so it starts at a quarter
+/// of that, and gains another quarter with each `SURE_WORK` of the engine.
 const SHARE_OF_ESTIMATE: f64 = 0.02;
-/// An estimate can be far too high, so the search also has at most this many times what the engine has really had.
+const SURE_WORK: f64 = (1 << 23) as f64;
+/// An estimate can be far too high, so the search also has at most this many times what the engine has really had. That ratio
+/// rises by 1 with each `WORK_PER_RATIO`.
 const MAX_RATIO: f64 = 16.0;
-/// Hashlife is good at most patterns that spread. They get that ratio only when the engine has had this much work.
-const SPREADING_WORK: f64 = (1u64 << 35) as f64;
+const WORK_PER_RATIO: f64 = (1 << 20) as f64;
+/// Hashlife is good at most patterns that spread, so their ratio rises far more slowly.
+const WORK_PER_SPREADING_RATIO: f64 = (1u64 << 31) as f64;
 
 #[derive(Default)]
 pub(super) struct Share {
@@ -42,7 +46,8 @@ impl Share {
             0.0
         };
         let estimate = work * (goal / generations.max(1.0)).max(1.0).powf(exponent);
-        let ratio = if is_spreading { (work / SPREADING_WORK).min(1.0) * MAX_RATIO } else { MAX_RATIO };
-        (SHARE_OF_ESTIMATE * estimate).min(work * ratio.max(SHARE_OF_ESTIMATE)) as u64
+        let ratio = work / if is_spreading { WORK_PER_SPREADING_RATIO } else { WORK_PER_RATIO };
+        let share = SHARE_OF_ESTIMATE * ((1.0 + work / SURE_WORK) / 4.0).min(1.0);
+        (share * estimate).min(work * ratio.clamp(SHARE_OF_ESTIMATE, MAX_RATIO)) as u64
     }
 }
