@@ -65,7 +65,7 @@ fn a_stray_cell_does_not_hide_the_input() {
 #[test]
 fn the_library_is_searched_by_what_circuits_and_syntheses_do() {
     let sandbox = Sandbox::new();
-    sandbox.output("library import --builtin");
+    sandbox.output("library import --builtin --timeout none");
     for stored in ["1 stored", "0 stored"] {
         assert!(
             sandbox

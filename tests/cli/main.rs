@@ -19,7 +19,10 @@ mod soups;
 mod states;
 mod stored;
 
+use signal_hook::consts::SIGINT;
+use signal_hook::flag::register_conditional_default;
 use std::process::{Command, Output};
+use std::sync::{Arc, Once};
 
 /// An empty folder to run the binary in.
 struct Sandbox(tempfile::TempDir);
@@ -44,6 +47,9 @@ impl From<Output> for Ended {
 
 impl Sandbox {
     fn new() -> Self {
+        // Tests that a shell starts in the background ignore Ctrl-C. A child would inherit that, but it inherits no handler.
+        static HANDLER: Once = Once::new();
+        HANDLER.call_once(|| _ = register_conditional_default(SIGINT, Arc::new(true.into())).unwrap());
         Self(tempfile::tempdir().unwrap())
     }
 

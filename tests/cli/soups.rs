@@ -55,7 +55,9 @@ fn a_soup_that_explodes_is_undecided_and_has_an_estimate() {
     let report = sandbox.output("soups --seed k_ --count 5 --rule B2/S");
     assert!(report.contains("5 undecided") && report.matches("(an estimate)").count() == 5, "{report}");
     let ended = sandbox.run("soups --seed k_ --count 1e9 --rule B2/S --timeout 0.1 --json");
-    assert_eq!((ended.status, ended.out.matches("\"k_").count() as u64), (3, 2 * soups_in(&ended.out)));
+    let result: serde_json::Value = serde_json::from_str(&ended.out).unwrap();
+    let undecided = result["undecided"].as_array().unwrap().len() as u64;
+    assert_eq!((ended.status, undecided), (3, soups_in(&ended.out)));
 }
 
 #[test]

@@ -42,7 +42,9 @@ fn many_states_have_parts_matches_maps_and_soups() {
     assert_eq!(sandbox.run("run wires/ring.rle --gens 1 -o ring.cells").status, 2);
     assert!(sandbox.run("objects wires/ring.rle").err.contains("a bounded grid"));
     assert_eq!(sandbox.output("objects AB$AB8$BA$BA! --rule /2/3 --json").lines().count(), 2);
-    assert_eq!(sandbox.output("find wires/ring.rle wires/ring.rle --json").lines().count(), 1);
+    for (flag, count) in [("", "1\n"), (" --any-orientation", "2\n")] {
+        assert_eq!(sandbox.output(&format!("find AB$AB! AB$AB8$BA$BA! --rule /2/3 --count{flag}")), count);
+    }
     sandbox.output("render wires/ring.rle --period-map -o map.png");
     assert!(sandbox.output("soups --seed a --count 3 --rule 12/34/3").contains(" xq"));
 }

@@ -25,6 +25,12 @@ EXPLOSION = lq.Pattern("2o$obo!", rule="B2/S")
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.fixture(autouse=True)
+def heed_ctrl_c():
+    # Tests that a shell starts in the background ignore it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def step(live):
     counts = Counter((x + i, y + j) for x, y in live for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j)
     return {cell for cell, count in counts.items() if count == 3 or (count == 2 and cell in live)}
@@ -197,7 +203,6 @@ def test_a_wrong_type_is_a_type_error(action):
 )
 def test_ctrl_c_ends_an_endless_call(action):
     # Another process sends the signal, since a loop in C may keep other threads from running.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         sender = subprocess.Popen(["sh", "-c", f"sleep 0.2; kill -INT {os.getpid()}"])
         action()
