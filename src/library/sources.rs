@@ -104,9 +104,12 @@ impl Selection {
         Box::new(once(single).flatten())
     }
 
+    /// Its journal comes and goes while the import writes, so that counts as the library too.
     fn is_library(&self, entry: &DirEntry) -> bool {
-        (entry.path_is_symlink() || Some(entry.file_name()) == self.library.file_name())
-            && entry.path().canonicalize().is_ok_and(|path| path == self.library)
+        let path = entry.path().to_str().and_then(|path| path.strip_suffix("-journal"));
+        let path = path.map_or(entry.path(), Path::new);
+        (entry.path_is_symlink() || path.file_name() == self.library.file_name())
+            && path.canonicalize().is_ok_and(|path| path == self.library)
     }
 
     fn in_archive(&self, path: &Path) -> io::Result<Sources<'_>> {

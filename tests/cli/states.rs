@@ -46,7 +46,7 @@ fn many_states_have_parts_matches_maps_and_soups() {
         assert_eq!(sandbox.output(&format!("find AB$AB! AB$AB8$BA$BA! --rule /2/3 --count{flag}")), count);
     }
     sandbox.output("render wires/ring.rle --period-map -o map.png");
-    assert!(sandbox.output("soups --seed a --count 3 --rule 12/34/3").contains(" xq"));
+    assert!(sandbox.output("soups --seed a --count 3 --rule 12/34/3").contains(" xp6_136"));
 }
 
 #[test]
