@@ -75,7 +75,7 @@ fn a_resumed_run_refuses_the_rows_of_another() {
 #[test]
 fn under_ulimit_the_advice_names_it() {
     let ended = Sandbox::new()
-        .shell("ulimit -d 40000; lifequery run acorn --rule B2/S --gens 1e6 --threads 1 --memory 1G");
+        .shell("ulimit -d 20000; lifequery run acorn --rule B2/S --gens 1e6 --threads 1 --memory 1G");
     assert!(
         ended.status == 3 && ended.err.contains("ulimit") && !ended.err.contains("--memory"),
         "{}",

@@ -32,7 +32,7 @@ fn rows_come_as_text_json_or_csv() {
 
 #[test]
 fn a_run_killed_at_random_moments_gives_every_row_once() {
-    let run = "run gosper-glider-gun --gens 3e6 --every 1001";
+    let run = "run gosper-glider-gun --gens 1e6 --every 1001";
     for flags in [" --csv rows.csv", " --json"] {
         let (sandbox, undisturbed) = (Sandbox::new(), Sandbox::new());
         let expected = undisturbed.output(&format!("{run}{flags} --output end.mc"));

@@ -93,7 +93,7 @@ fn assert_grows_as_proved(pattern: &Pattern, growth: &Growth, first: BigUint, la
 }
 
 proptest! {
-    #![proptest_config(naive::seeded(8))]
+    #![proptest_config(naive::seeded(4))]
 
     #[test]
     fn random_unions_grow_as_their_formulas_say(

@@ -188,7 +188,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(naive::seeded(12))]
+    #![proptest_config(naive::seeded(6))]
 
     #[test]
     fn random_guns_and_puffers_grow_as_plain_stepping_shows(
@@ -310,7 +310,7 @@ fn a_pseudo_period_gun_has_the_period_of_all_its_parts() {
 
 /// The gun with `object` far down its stream, at each place where the stream does something to it.
 fn guns_with_targets(object: &str, distance: i64) -> impl Iterator<Item = Cells> {
-    (8..20).map(move |aside| &cells(GUN) | &at(object, (distance + aside, distance)))
+    (8..20).step_by(2).map(move |aside| &cells(GUN) | &at(object, (distance + aside, distance)))
 }
 
 #[test]

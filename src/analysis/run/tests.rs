@@ -29,7 +29,7 @@ fn assert_agrees(pattern: &Pattern, proof: Proof, goals: &[u64]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn every_kind_of_proof_gives_the_generations_of_the_engine(

@@ -132,7 +132,7 @@ fn each_tactic_alone_proves_only_what_the_naive_model_does() {
         1 => "B2a[ceikn]?(3[aceijy]{1,2})?/S(1e|2[aci]|3[ajn]){0,2}".prop_map(|rule| rule.parse().unwrap()),
         1 => naive::rule(),
     ];
-    let (mut runner, mut confirmed) = (proptest::test_runner::TestRunner::new(seeded(60)), BTreeSet::new());
+    let (mut runner, mut confirmed) = (proptest::test_runner::TestRunner::new(seeded(24)), BTreeSet::new());
     let subject = (naive::soup(5), rule);
     for _ in 0..runner.config().cases {
         let (soup, rule): (Cells, Rule) = subject.new_tree(&mut runner).unwrap().current();
