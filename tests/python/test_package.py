@@ -167,7 +167,7 @@ def test_undecided_is_a_result_but_an_unfinished_run_is_an_error():
         lambda: lq.Pattern("x = 3, y = 1\n3o%!"),
         lambda: lq.Pattern("3o!", rule="B9"),
         lambda: lq.Pattern.builtin("glidre"),
-        lambda: GLIDER[-1],
+        lambda: lq.Pattern.builtin("r-pentomino")[-1],
         lambda: GLIDER.transform("rotate-45"),
         lambda: GLIDER.crop(0, 0, -1, 1),
         lambda: GLIDER.fate(timeout=-1),

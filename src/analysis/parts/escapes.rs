@@ -55,6 +55,7 @@ pub(crate) fn escaping(
 }
 
 /// A quick look at whether the leading edge of `front` moves at about the speed limit. Most fronts are chaos, or stand still.
+/// An explosion keeps that pace too, but it gains far more cells than the sparks of a ship.
 fn keeps_pace(universe: &mut Universe, front: &CellList, way: Point, in_two: i64) -> Result<bool, Stopped> {
     const GENERATIONS: i64 = 32;
     let mut now = Bitmap::of(front, universe.budget())?;
@@ -62,6 +63,9 @@ fn keeps_pace(universe: &mut Universe, front: &CellList, way: Point, in_two: i64
     let start = edge(&now);
     for _ in 0..GENERATIONS {
         [now, _] = step_bitmap(universe, &now)?;
+        if now.points().count() > 3 * front.len() + 64 {
+            return Ok(false);
+        }
     }
     Ok(edge(&now).zip(start).is_some_and(|(end, start)| 3 * (end - start) >= in_two * GENERATIONS))
 }

@@ -56,7 +56,7 @@ struct Engines {
 }
 
 impl Session {
-    /// Like [`prove`](crate::prove). Later runs of the same pattern take any generation from the proof.
+    /// Like [`crate::prove`]. Later runs of the same pattern take any generation from the proof.
     pub fn prove(&mut self, pattern: &Pattern, limits: &Limits) -> Proved {
         let (proved, earlier) = (prove(pattern, limits), self.take_proof(pattern));
         self.keep_proof(pattern, proved.proof.clone().or(earlier));
