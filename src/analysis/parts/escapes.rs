@@ -63,7 +63,7 @@ fn keeps_pace(universe: &mut Universe, front: &CellList, way: Point, in_two: i64
     let start = edge(&now);
     for _ in 0..GENERATIONS {
         [now, _] = step_bitmap(universe, &now)?;
-        if now.points().count() > 3 * front.len() + 64 {
+        if now.population() > 3 * front.len() + 64 {
             return Ok(false);
         }
     }

@@ -54,6 +54,8 @@ pub(super) struct Race {
     leading_rate: f64,
     /// The rate of the leader's turn before that one, or 0 if it has had only one.
     earlier_rate: f64,
+    /// The rate of a trial that the tiles lost just before this turn, or 0.
+    lost_tile_rate: f64,
     elapsed_seconds: f64,
     /// For each engine, the elapsed time before which it gets no trial.
     rests_until: [f64; ENGINES.len()],
@@ -68,6 +70,7 @@ impl Default for Race {
             leader: Engine::Hashlife,
             leading_rate: 0.0,
             earlier_rate: 0.0,
+            lost_tile_rate: 0.0,
             elapsed_seconds: 0.0,
             rests_until: [0.0; ENGINES.len()],
             unfinished_seconds: [0.0; ENGINES.len()],
@@ -116,6 +119,9 @@ impl Race {
             return;
         }
         self.judge_turn();
+        if let Some(engine) = self.second_look(survey) {
+            return self.begin(engine, self.elapsed_seconds / 4.0);
+        }
         let is_undisturbed = self.leader == Engine::Hashlife
             && self.elapsed_seconds < UNDISTURBED_SECONDS
             && survey.is_memory_tight();
@@ -137,6 +143,25 @@ impl Race {
             if is_undisturbed { UNDISTURBED_SECONDS } else { self.elapsed_seconds },
         ));
         self.begin(engine, seconds);
+    }
+
+    /// A pattern that grows slows every engine, so the tiles may lose only because their trial came later than the leader's
+    /// turn. If they could soon finish, the leader's next turn is short, and they try again if that one is slower than theirs.
+    fn second_look(&mut self, survey: &impl Survey) -> Option<Engine> {
+        let (rate, lost_rate) = (self.turn.rate(), std::mem::take(&mut self.lost_tile_rate));
+        if self.leader != Engine::Hashlife || survey.purpose() != Purpose::Run || survey.is_memory_tight() {
+            None
+        } else if self.runner() == Engine::Tiles && !self.is_far(rate, survey) {
+            self.lost_tile_rate = rate;
+            Some(Engine::Hashlife)
+        } else {
+            (lost_rate > rate).then_some(Engine::Tiles)
+        }
+    }
+
+    /// Whether the goal is so far at `rate` that Hashlife is likely to take off on the way.
+    fn is_far(&self, rate: f64, survey: &impl Survey) -> bool {
+        survey.generations_left() / rate > self.elapsed_seconds / HASHLIFE_SHARE
     }
 
     fn begin(&mut self, engine: Engine, seconds: f64) {
@@ -216,9 +241,7 @@ impl Race {
         let seconds_per_block = |generations: f64| CONVERSION_SECONDS + generations.max(8.0) * block_seconds;
         // One conversion serves a whole jump, which is some multiple of the time so far.
         let jump = left.min(self.leading_rate * 32.0 * self.elapsed_seconds).min(f64::from(u32::MAX));
-        // On the way to a far goal Hashlife is likely to take off, so there the tiles must promise more.
-        let is_far = left / self.leading_rate > self.elapsed_seconds / HASHLIFE_SHARE;
-        let least_gain = if is_far { 3.0 } else { 1.0 };
+        let least_gain = if self.is_far(self.leading_rate, survey) { 3.0 } else { 1.0 };
         let mut most_blocks = jump / self.leading_rate / least_gain / seconds_per_block(jump);
         if self.elapsed_seconds < LONGEST_HEAD_START_SECONDS && !survey.is_memory_tight() {
             most_blocks = most_blocks.min(self.elapsed_seconds / HASHLIFE_SHARE / seconds_per_block(left));

@@ -198,3 +198,22 @@ fn a_jump_that_proves_too_long_is_followed_by_shorter_ones_which_grow_again() {
         shortened.after(&measured(17, 1000, Outcome::Arrived { generations: 131_072.0 }), TARGETS);
     assert_eq!([Schedule::default(), shortened, lengthened].map(next_length), [usize::MAX, 17, 18]);
 }
+
+#[test]
+fn tiles_that_lose_a_trial_try_again_only_if_hashlife_then_proves_slower() {
+    for (later_generations, expected) in [(64.0, Engine::Tiles), (2048.0, Engine::Hashlife)] {
+        let (survey, mut schedule) = (Replay::new(&WICKSTRETCHER_EXPLOSION), Schedule::default());
+        let turns =
+            [(Engine::Hashlife, 512.0), (Engine::Tiles, 400.0), (Engine::Hashlife, later_generations)];
+        for (engine, generations) in turns {
+            let decision;
+            (schedule, decision) = schedule.decide(None, TARGETS, &survey);
+            assert_eq!(decision.engine, engine);
+            let outcome = Outcome::Arrived { generations };
+            let measurement =
+                Measurement { engine, seconds: 0.008, length_log2: 9, work: 1, sweep_work: 0, outcome };
+            schedule = schedule.after(&measurement, TARGETS);
+        }
+        assert_eq!(schedule.decide(None, TARGETS, &survey).1.engine, expected);
+    }
+}
