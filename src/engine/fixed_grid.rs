@@ -204,7 +204,7 @@ impl FixedGrid {
     pub fn clusters(&self, Envelope(envelope): &mut Envelope) -> Vec<CellList> {
         if self.grain != Grain::PLAIN {
             let used =
-                Block::around(envelope).map(|block| self.dots_in(envelope, &block)).unwrap_or_default();
+                Block::around(envelope).map(|block| self.dots_in(envelope, &block, None)).unwrap_or_default();
             let (cells, clusters) =
                 (self.cells(), Budget::unlimited(|budget| self.cells_of(used).clusters(2, budget)));
             let phase = |cluster: &CellList| {
@@ -240,14 +240,12 @@ impl FixedGrid {
     }
 
     /// If this is true, `area` has no live cell. Cells near it can make it false too.
-    pub fn is_clear(&self, Area { first, last }: Area) -> bool {
-        let (side, one) = (self.grain.side() as i64, Point { x: 1, y: 1 });
-        Block::over(Area { first: first * side, last: (last + one) * side - one }.moved(-self.corner))
-            .is_none_or(|block| {
-                self.patches.occupied[block.columns].iter().fold(0, |all, column| all | column)
-                    & bands(block.bands)
-                    == 0
-            })
+    pub fn is_clear(&self, area: Area) -> bool {
+        Block::over(self.area_of_dots(area)).is_none_or(|block| {
+            self.patches.occupied[block.columns].iter().fold(0, |all, column| all | column)
+                & bands(block.bands)
+                == 0
+        })
     }
 
     /// The number of dots.
@@ -259,12 +257,42 @@ impl FixedGrid {
         self.cells_of(self.dots())
     }
 
-    fn dots(&self) -> CellList {
-        Block::around(&self.patches).map(|block| self.dots_in(&self.patches, &block)).unwrap_or_default()
+    /// This is quick if most cells are in `area`.
+    pub fn cells_outside(&self, area: Area) -> CellList {
+        let hole = Some(self.area_of_dots(area));
+        self.cells_of(
+            Block::around(&self.patches)
+                .map(|block| self.dots_in(&self.patches, &block, hole))
+                .unwrap_or_default(),
+        )
     }
 
-    fn dots_in(&self, patches: &Patches, block: &Block) -> CellList {
-        let (occupied, mut cells) = (&patches.occupied, Vec::with_capacity(32));
+    /// The dots of the cells of `area`, counted from the fixed grid's corner.
+    fn area_of_dots(&self, Area { first, last }: Area) -> Area {
+        let (side, one) = (self.grain.side() as i64, Point { x: 1, y: 1 });
+        Area { first: first * side, last: (last + one) * side - one }.moved(-self.corner)
+    }
+
+    fn dots(&self) -> CellList {
+        Block::around(&self.patches)
+            .map(|block| self.dots_in(&self.patches, &block, None))
+            .unwrap_or_default()
+    }
+
+    /// Leaves out the dots of `hole`.
+    fn dots_in(&self, patches: &Patches, block: &Block, hole: Option<Area>) -> CellList {
+        let (mut occupied, mut cells) = (Cow::Borrowed(&patches.occupied[..]), Vec::with_capacity(32));
+        // Only the patches along the edge of the hole need a look.
+        let inset = Point { x: COLUMN_WIDTH as i64, y: BAND_HEIGHT as i64 };
+        let inner = hole.map(|hole| Area { first: hole.first + inset, last: hole.last - inset });
+        let inner = inner.filter(|inner| inner.first.x <= inner.last.x && inner.first.y <= inner.last.y);
+        if let Some(Block { columns, bands: inner }) = inner.and_then(Block::over) {
+            occupied.to_mut()[columns].iter_mut().for_each(|column| *column &= !bands(inner.clone()));
+        }
+        // The bits of `column` that are west of `x`.
+        let before = |column: usize, x: i64| {
+            (1u32 << (x - (COLUMN_WIDTH * column) as i64).clamp(0, COLUMN_WIDTH as i64)) - 1
+        };
         let mut left =
             block.columns.clone().fold(0, |all, column| all | occupied[column]) & bands(block.bands.clone());
         while left != 0 {
@@ -276,8 +304,11 @@ impl FixedGrid {
                 .map(|column| (occupied[column] >> band & 1) as u32 * (1 << column))
                 .sum();
             for y in BAND_HEIGHT * band..BAND_HEIGHT * (band + 1) {
+                let hole = hole.filter(|hole| (hole.first.y..=hole.last.y).contains(&(y as i64)));
                 for column in ones(columns) {
-                    for x in ones(patches.row(column, y)) {
+                    let hidden =
+                        hole.map_or(0, |hole| before(column, hole.last.x + 1) ^ before(column, hole.first.x));
+                    for x in ones(patches.row(column, y) & !hidden) {
                         cells
                             .push(self.corner + Point { x: (COLUMN_WIDTH * column + x) as i64, y: y as i64 });
                     }
@@ -300,7 +331,7 @@ impl FixedGrid {
                 tops &= tops - 1;
             }
         }
-        blocks.iter().map(|block| self.cells_of(self.dots_in(&self.patches, block))).collect()
+        blocks.iter().map(|block| self.cells_of(self.dots_in(&self.patches, block, None))).collect()
     }
 
     /// Grows a block from one patch until nothing else is near it, or it is too large.

@@ -128,7 +128,7 @@ impl Layout {
         for ship in if inputs.is_empty() { ships } else { Vec::new() } {
             let cells = self.catalysts.at(0).xor(&ship.at(0));
             if let Some(arrival) =
-                arrivals(universe, &cells, std::slice::from_ref(&ship))?[0].filter(|&it| it <= first)
+                arrivals(universe, &cells, std::slice::from_ref(&ship), first)?[0].filter(|&it| it <= first)
             {
                 inputs.truncate(if arrival < first { 0 } else { 2 });
                 inputs.push(Input::Ship(ship));

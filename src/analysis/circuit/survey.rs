@@ -68,7 +68,8 @@ fn with_any_glider(layout: &Layout, sender: &mut Sender) -> Result<Vec<Circuit>,
                 let cells = glider.at(-delay - 4 * (height + 4)).moved(Point { x, y: area.first.y });
                 let ship = Phases::of(&Periodic::part(cells, 4, glider.moved), rule, budget)?;
                 let cells = layout.catalysts.at(0).xor(&ship.at(0));
-                let Some(arrival) = arrivals(&mut sender.universe, &cells, std::slice::from_ref(&ship))?[0]
+                let Some(arrival) =
+                    arrivals(&mut sender.universe, &cells, std::slice::from_ref(&ship), i64::MAX)?[0]
                 else {
                     continue;
                 };

@@ -221,15 +221,14 @@ impl<'a> Train<'a> {
             let due = due.fold(CellList::default(), |all, (time, transit)| {
                 all.xor(&transit.ship.at(time).outside(self.area))
             });
-            let present = grid.cells();
-            if present.outside(self.area) != due {
+            if grid.cells_outside(self.area) != due {
                 return Ok(None);
             }
             let next = events
                 .peek()
                 .map_or(during.end, |event| event.0)
                 .min(now + i64::from(FixedGrid::LONGEST_PASS));
-            budget.spend(grid.pass((next - now) as u8)? + present.len())?;
+            budget.spend(grid.pass((next - now) as u8)? + self.catalysts.all[0].len())?;
             now = next;
         }
         Ok(Some(grid.cells()))

@@ -23,8 +23,10 @@ impl Forecast {
         let corner = view(universe, origin)?.bounds().map(|bounds| [bounds.x, bounds.y]).unwrap_or_default();
         // By then the fronts are further apart than any of them was from the corner when it began.
         let apart = [0, 1].map(|axis| BigInt::from((&self.origin[axis] - &corner[axis]).into_parts().1));
-        let laps =
-            (&self.extent + &apart[0] + &apart[1] + BigInt::from(self.start.clone())) * 4 + self.horizon();
+        let distance = &self.extent + &apart[0] + &apart[1] + BigInt::from(self.start.clone()) + self.lap;
+        let moves = self.moves();
+        let gaps = moves.iter().flat_map(|&one| moves.iter().map(move |&other| (one - other).length()));
+        let laps = distance * 4 / gaps.filter(|&gap| gap > 0).min().unwrap_or(1) + self.horizon();
         let far = self.placed(&self.predict(universe, &laps)?, &laps);
         let far = universe.load(&far, self.generation(&laps))?;
         for lap in (1..=self.lap / unit).map(|multiple| multiple * unit).filter(|lap| self.lap % lap == 0) {

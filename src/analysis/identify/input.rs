@@ -5,12 +5,14 @@ use super::values::Input;
 use crate::analysis::cells::list;
 use crate::analysis::census::Census;
 use crate::analysis::circuit::has_herschel;
+use crate::analysis::object::Object;
 use crate::analysis::parts::{come_from_infinity, pieces, strays};
 use crate::analysis::periodic::Periodic;
 use crate::analysis::small::SoupRunner;
 use crate::budget::Budget;
 use crate::engine::Universe;
 use crate::pattern::{CellList, Pattern, Point};
+use ahash::AHashSet;
 use num_traits::Zero;
 
 const MAX_CELLS: usize = 1 << 18;
@@ -49,9 +51,21 @@ pub(super) fn describe(identity: &mut Identity, universe: &mut Universe, pattern
     });
 }
 
-/// A quick test, which passes every small circuit that has an input.
+/// A quick test, which passes a small circuit with its input as it is usually published.
 pub(super) fn may_be_circuit(identity: &Identity, pattern: &Pattern, budget: &Budget) -> bool {
-    let has_target = identity.input.as_ref().is_some_and(|input| !input.targets.is_empty());
+    // A circuit gives its targets back, and a synthesis does not.
+    let is_left = |target: &Object| {
+        identity
+            .census
+            .iter()
+            .flatten()
+            .any(|left| left.apgcode == target.apgcode && left.count >= target.count)
+    };
+    let targets = identity.input.as_ref().map_or(&[][..], |input| &input.targets);
+    // Its ships are a stream that comes in and one that goes out, while those of a sheet come from all sides.
+    let ships = identity.input.iter().flat_map(|input| &input.ships);
+    let ways = AHashSet::from_iter(ships.map(|ship| (ship.dx.signum(), ship.dy.signum())));
+    let has_target = !targets.is_empty() && targets.iter().all(is_left) && ways.len() <= 2;
     let is_changed = identity.lifespan.as_ref().is_some_and(|lifespan| !lifespan.is_zero());
     is_changed
         && SoupRunner::cells_of(pattern, budget).is_some_and(|cells| has_target || has_herschel(&cells))

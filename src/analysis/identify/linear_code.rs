@@ -23,14 +23,19 @@ pub(super) fn linear_code(
     let Some(cells) = without_ash(universe, linear, period)? else { return Ok(None) };
     let mut state = to_pattern(universe, &cells).and_then(|alone| universe.load(&alone, BigUint::ZERO))?;
     let mut counts = Vec::new();
-    for _ in 0..4 * period {
+    for _ in 0..2 * period {
         counts.push(match universe.rule().is_plain() {
             true => universe.count(&state)?.cast_signed(),
             false => view(universe, &state)?.population().to_i64().unwrap_or(0),
         });
         state = universe.advance(&state, &1u8.into())?;
     }
-    Ok(code_of(&counts, period as usize))
+    // Each period adds the same objects in the same phase, so the later counts follow.
+    let period = period as usize;
+    for time in period..3 * period {
+        counts.push(2 * counts[time] - counts[time - period]);
+    }
+    Ok(code_of(&counts, period))
 }
 
 /// `counts` are the populations over four times `period`.

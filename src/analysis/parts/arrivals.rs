@@ -13,17 +13,19 @@ const MIN_LEAP: i64 = 256;
 const MARGIN: i64 = 64;
 
 /// For each of `ships`, which stand in `cells`: the first generation in which it is not whole and untouched.
+/// Generations after `limit` need not be searched.
 pub(crate) fn arrivals(
     universe: &mut Universe,
     cells: &CellList,
     ships: &[Phases],
+    limit: i64,
 ) -> Result<Vec<Option<i64>>, Stopped> {
     let (mut found, mut now) = (vec![None; ships.len()], Bitmap::of(cells, universe.budget())?);
     let home = cells.area().padded(MARGIN);
     let mut flying = Vec::from_iter(ships.iter().map(|ship| ship.clear_of(home, 0, 1)).enumerate());
     let (mut first, mut leap) = (0, 0);
     loop {
-        flying.retain(|&(index, last)| found[index].is_none() && first < last);
+        flying.retain(|&(index, last)| found[index].is_none() && first < last && first <= limit);
         if flying.is_empty() {
             return Ok(found);
         }

@@ -58,7 +58,7 @@ pub(crate) fn synthesis(pattern: &Pattern, budget: &Budget) -> Result<Synthesis,
     let targets = periodic.map_or_else(|| targets(universe, rest.clone()), Ok)?;
     let (cells, stray_cells) = (all.xor(&rest).xor(&targets), rest.len() - targets.len());
     let mut steps = Vec::new();
-    if let Some(last) = arrivals(universe, &cells, &ships)?.into_iter().flatten().max() {
+    if let Some(last) = arrivals(universe, &cells, &ships, i64::MAX)?.into_iter().flatten().max() {
         let mut region = Region::new(&cells, rule, budget)?;
         while region.generation() < last + AFTERMATH && !region.is_settled() && region.group_count() > 1 {
             region.step()?;

@@ -62,7 +62,7 @@ impl Step {
         origin: &[BigInt; 2],
     ) -> Result<Option<Self>, Reason> {
         let (rule, budget) = (&universe.rule().clone(), &universe.budget().clone());
-        let mut order = Vec::from_iter(arrivals(universe, cells, ships)?.into_iter().zip(ships));
+        let mut order = Vec::from_iter(arrivals(universe, cells, ships, i64::MAX)?.into_iter().zip(ships));
         order.sort_by_key(|(generation, _)| generation.unwrap_or(i64::MAX));
         if order.first().is_none_or(|first| first.0.is_none()) {
             return Ok(None);

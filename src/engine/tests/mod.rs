@@ -6,7 +6,7 @@ use super::kernel::instruction_sets;
 use super::*;
 use crate::budget::{Budget, Clock, Engine, Limits, Stopped};
 use crate::naive::{self, Cells, seeded};
-use crate::pattern::{Pattern, Rule, RuleSpace};
+use crate::pattern::{Area, CellList, Pattern, Point, Rule, RuleSpace};
 use num_bigint::{BigInt, BigUint};
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -362,5 +362,18 @@ fn a_jump_that_is_cancelled_half_way_can_be_taken_up_again() {
         }
         assert!(cancellations > 0, "{engine:?}");
         assert!(naive::cells(&universe.export(&state).unwrap()) == expected, "{engine:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_fixed_grid_lists_the_cells_outside_an_area(soup in naive::soup(60), x in -30..70i64, y in -30..70i64, size in 0..120i64) {
+        let cells = CellList::from_iter(soup.iter().map(|&(x, y)| Point { x, y }));
+        let area = Area { first: Point { x, y }, last: Point { x: x + size, y: y + size / 2 } };
+        let mut grid = FixedGrid::new(&Rule::LIFE, &Tuning::default());
+        grid.start(&cells).unwrap();
+        prop_assert_eq!(grid.cells_outside(area), cells.outside(area));
     }
 }
