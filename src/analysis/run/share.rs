@@ -9,8 +9,6 @@ const FIRST_TURN: u64 = 1 << 19;
 /// of that, and gains another quarter with each `SURE_WORK` of the engine.
 const SHARE_OF_ESTIMATE: f64 = 0.02;
 const SURE_WORK: f64 = (1 << 23) as f64;
-/// An engine that is slow now often gets faster, as StreamLife does when it takes over, so the estimate grows less than the generations.
-const MAX_EXPONENT: f64 = 0.7;
 /// An estimate can be far too high, so the search also has at most this many times what the engine has really had. That ratio
 /// rises by 1 with each `WORK_PER_RATIO`.
 const MAX_RATIO: f64 = 16.0;
@@ -43,7 +41,7 @@ impl Share {
         let [(work, generations), _, (earlier_work, earlier)] = self.turns;
         // The work grows like the generation to this power. It is 0 until there are turns to compare.
         let exponent = if earlier > 0.0 {
-            ((work / earlier_work).ln() / (generations / earlier).ln()).min(MAX_EXPONENT)
+            ((work / earlier_work).ln() / (generations / earlier).ln()).min(1.0)
         } else {
             0.0
         };
