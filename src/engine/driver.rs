@@ -161,7 +161,7 @@ impl Survey for TableSurvey<'_> {
     }
 
     fn is_memory_tight(&self) -> bool {
-        !self.workspace.heap.has_room(2 * self.workspace.heap.store().bytes())
+        self.workspace.heap.is_tight()
     }
 
     fn share_of_crossings(&self) -> f64 {

@@ -122,6 +122,10 @@ impl Universe {
         self.cycle.is_some()
     }
 
+    pub fn is_memory_tight(&self) -> bool {
+        self.workspace.heap.is_tight()
+    }
+
     pub fn rule(&self) -> &Rule {
         &self.workspace.rule
     }

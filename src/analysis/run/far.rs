@@ -118,7 +118,9 @@ impl Run {
             return self.search(universe);
         }
         let before = universe.budget().work();
-        let jumped = universe.jump_until(&self.state, goal, before + self.share.turn_left())?;
+        // In tight memory, a jump that pauses loses its work to the collector.
+        let pause_at = if universe.is_memory_tight() { u64::MAX } else { before + self.share.turn_left() };
+        let jumped = universe.jump_until(&self.state, goal, pause_at)?;
         self.share.engine_work += universe.budget().work() - before;
         self.state = jumped.state;
         if self.share.turn_left() == 0 {

@@ -104,6 +104,11 @@ impl Heap {
         &self.store
     }
 
+    /// Whether the tables are so near their limit that collections have begun or soon will.
+    pub fn is_tight(&self) -> bool {
+        !self.has_room(2 * self.store().bytes())
+    }
+
     /// An id that was read before this count last changed means nothing now.
     pub fn collections(&self) -> u64 {
         self.collections
