@@ -30,9 +30,11 @@ const QUARTER_TURNS: u8 = 1 << 5 | 1 << 6;
 fn maps(from: &CellList, to: &CellList, budget: &Budget) -> Result<u8, Stopped> {
     let (source, target, mut found) = (from.area(), to.area(), 0);
     for orientation in Orientation::by_bits().filter(|_| from.len() == to.len()) {
-        budget.spend(4 * from.len())?;
-        let is_there = |(cell, state)| to.state_at(target.first + orientation.place(cell, source)) == state;
-        let fits = orientation.of_size(source.size()) == target.size() && from.with_states().all(is_there);
+        let (mut fits, mut cells) = (orientation.of_size(source.size()) == target.size(), from.with_states());
+        while fits && let Some((cell, state)) = cells.next() {
+            budget.spend(4)?;
+            fits = to.state_at(target.first + orientation.place(cell, source)) == state;
+        }
         found |= u8::from(fits) << orientation.0;
     }
     Ok(found)
